@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("shared") and not SHARED.is_dir() and not os.environ.get("CI"):
+        pytest.skip("needs the third-party files in ../shared")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    return SHARED
