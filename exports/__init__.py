@@ -1,0 +1,1 @@
+"""Turns a release into files: one module for each format."""

@@ -1,0 +1,1 @@
+"""Write, review, calibrate and maintain the item banks behind adaptive tests."""

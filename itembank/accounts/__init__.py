@@ -1,0 +1,1 @@
+"""People, their API tokens, and the actor on whose behalf an operation runs."""

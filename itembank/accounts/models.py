@@ -1,0 +1,48 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from itembank.immutable import Immutable
+
+
+class User(AbstractUser):
+    """A superuser administers the installation, and so every bank in it."""
+
+    is_demo = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="demo_user_is_no_administrator",
+                condition=~models.Q(is_demo=True, is_superuser=True),
+            )
+        ]
+
+
+class ApiToken(models.Model):
+    """Only the token's hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.name}"
+
+
+class AuditEntry(Immutable):
+    """Who did what to which thing, when."""
+
+    at = models.DateTimeField(auto_now_add=True)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    actor = models.CharField(max_length=150)
+    bank = models.ForeignKey("banks.Bank", models.PROTECT, null=True, related_name="audit")
+    verb = models.CharField(max_length=40)
+    subject_type = models.CharField(max_length=40)
+    subject_id = models.BigIntegerField()
+    subject = models.TextField()
+    details = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject_type", "subject_id"])]

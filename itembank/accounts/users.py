@@ -1,0 +1,72 @@
+"""Creating accounts, and the links that the server prints when it starts."""
+
+from datetime import timedelta
+
+from django.contrib.auth.password_validation import validate_password
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
+
+from itembank.accounts import audit
+from itembank.accounts.actors import OPERATOR, Actor
+from itembank.accounts.models import User
+from itembank.errors import Forbidden, NotFound, Refusal
+
+DEMO_LINK_LIFE = timedelta(days=1)
+_DEMO_SALT = "itembank.demo-link"
+
+
+@transaction.atomic
+def create_user(actor: Actor, username: str, password: str, *, administrator: bool = False) -> User:
+    if not actor.administers_installation:
+        raise Forbidden(_("Only an administrator of the installation can create accounts."))
+    user = User(username=username, is_superuser=administrator)
+    user.set_password(password)
+    try:
+        user.full_clean()
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Refusal(" ".join(error.messages)) from error
+    user.save()
+    audit.record(actor, None, "created", user, administrator=administrator)
+    return user
+
+
+def find_user(username: str) -> User:
+    if user := User.objects.filter(username=username, is_active=True).first():
+        return user
+    raise NotFound(_("There is no account named “{name}”.").format(name=username))
+
+
+def needs_administrator() -> bool:
+    return not User.objects.filter(is_superuser=True).exists()
+
+
+def setup_code() -> str:
+    """Shown only in the server's terminal, so that a passer-by cannot claim a new installation."""
+    return salted_hmac("itembank.setup", "", algorithm="sha256").hexdigest()[:20]
+
+
+@transaction.atomic
+def create_first_administrator(code: str, username: str, password: str) -> User:
+    if not needs_administrator():
+        raise Forbidden(_("This installation has an administrator already."))
+    if not constant_time_compare(code, setup_code()):
+        raise Refusal(_("The set-up code is wrong. Open the link that the server printed."))
+    return create_user(OPERATOR, username, password, administrator=True)
+
+
+def demo_code(user: User) -> str:
+    return signing.dumps(user.pk, salt=_DEMO_SALT)
+
+
+def demo_user(code: str) -> User:
+    try:
+        pk = signing.loads(code, salt=_DEMO_SALT, max_age=DEMO_LINK_LIFE)
+        return User.objects.get(pk=pk, is_demo=True, is_active=True)
+    except (signing.BadSignature, User.DoesNotExist) as error:
+        raise NotFound(
+            _("This link has expired. `itembank serve --demo` prints a new one.")
+        ) from error

@@ -1,0 +1,1 @@
+"""Calibration runs and other analyses of response batches."""

@@ -1,0 +1,1 @@
+"""Banks: their framework, members, permissions and audit trail."""

@@ -1,0 +1,61 @@
+"""What a reader makes of a file, before anything is compared with the bank."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from itembank.items.content import Content
+from itembank.items.pictures import Picture
+
+
+@dataclass(frozen=True)
+class Place:
+    """Slides and rows count from 1, as PowerPoint and spreadsheets show them."""
+
+    file: str
+    slide: int | None = None
+    row: int | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`message` names the cause and the remedy, but not the place."""
+
+    place: Place
+    kind: str
+    message: str
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A slide or row that is no item and no problem, such as a cover."""
+
+    place: Place
+    reason: str
+
+
+@dataclass(frozen=True)
+class ParsedItem:
+    """`content` is None where the file says nothing about it.
+
+    `held` is a problem that a key file can still mend, such as a missing key. The content then has
+    a stand-in key, and must not be imported as it is.
+    """
+
+    place: Place
+    id: str | None = None
+    title: str = ""
+    content: Content | None = None
+    pictures: tuple[Picture, ...] = ()
+    slides: tuple[int, ...] = ()
+    held: Problem | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # classification, rights, parameters
+
+
+@dataclass
+class Parsed:
+    """Every slide or row is in exactly one of these."""
+
+    items: list[ParsedItem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)

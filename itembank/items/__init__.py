@@ -1,0 +1,1 @@
+"""Items: identity, versions, content, media and rights."""

@@ -1,0 +1,35 @@
+"""Finding item versions by the names that people use."""
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from itembank.banks.models import Bank
+from itembank.errors import NotFound
+from itembank.items.models import ItemVersion, VersionQuerySet
+
+
+def versions_of(bank: Bank) -> VersionQuerySet:
+    return ItemVersion.objects.filter(item__bank=bank).in_order()
+
+
+def latest_versions(bank: Bank) -> VersionQuerySet:
+    """One row for each item."""
+    return versions_of(bank).filter(is_latest=True)
+
+
+def find_version(bank: Bank, name: str) -> ItemVersion:
+    """A structured ID names that version, and a source ID the item's latest."""
+    by_id = versions_of(bank).filter(issued_ids__bank=bank, issued_ids__text=name.upper())
+    by_source = latest_versions(bank).filter(item__source_id=name).exclude(item__source_id="")
+    if version := by_id.first() or by_source.first():
+        return version
+    raise NotFound(_("The bank has no item “{name}”.").format(name=name))
+
+
+def search(versions: VersionQuerySet, text: str) -> VersionQuerySet:
+    """Those that hold every word, in their ID, source ID, title or content."""
+    for word in text.split()[:20]:
+        versions = versions.filter(
+            Q(search_text__contains=word.casefold()) | Q(item__source_id__icontains=word)
+        )
+    return versions

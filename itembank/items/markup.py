@@ -1,0 +1,118 @@
+"""The HTML that item content may hold: text, tables, MathML and the bank's own pictures."""
+
+import re
+from html import escape, unescape
+
+import nh3
+from django.utils.translation import gettext as _
+
+from itembank.errors import Refusal
+
+MEDIA_NAME = r"[0-9a-f]{64}\.(?:png|jpg|gif)"
+_MEDIA_SOURCE = re.compile(rf'(<img\b[^<>]*? src=")media/({MEDIA_NAME})"')
+_BLOCKS = "p div br hr h3 h4 ul ol li blockquote pre table caption thead tbody tr th td"
+_INLINE = "b strong i em u s sub sup code span img"
+_MATH = (
+    "math semantics annotation mrow mi mn mo mtext mspace ms mfrac msqrt mroot mstyle mpadded "
+    "mphantom menclose msub msup msubsup munder mover munderover mmultiscripts mprescripts none "
+    "mtable mtr mtd"
+)
+_ATTRIBUTES = {
+    "img": "src alt width height",
+    "td": "colspan rowspan",
+    "th": "colspan rowspan scope",
+    "ol": "start type",
+    "math": "display",
+    "annotation": "encoding",
+    "mi": "mathvariant",
+    "mo": "stretchy fence separator form largeop movablelimits accent lspace rspace",
+    "mfrac": "linethickness",
+    "mover": "accent",
+    "munder": "accentunder",
+    "mspace": "width",
+    "mstyle": "displaystyle scriptlevel",
+    "menclose": "notation",
+    "mtd": "columnalign",
+}
+_FORMULA = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML cannot hold these
+MAX_FORMULA_LENGTH = 2000
+
+
+def _own_media_only(tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "src" and not re.fullmatch(f"media/{MEDIA_NAME}", value):
+        # Dropping the picture quietly would change what the item asks.
+        return ""
+    return value
+
+
+_CLEANER = nh3.Cleaner(
+    tags=set(f"{_BLOCKS} {_INLINE} {_MATH}".split()),
+    attributes={tag: set(names.split()) for tag, names in _ATTRIBUTES.items()} | {"*": set()},
+    attribute_filter=_own_media_only,
+)
+_STRIPPER = nh3.Cleaner(tags=set(), clean_content_tags={"annotation"})
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def sanitise(html: str) -> str:
+    clean = printable(_CLEANER.clean(html))
+    if len(re.findall(r"<img\b", clean)) != len(media_in(clean)):
+        raise Refusal(_("A picture points outside the bank. Content can show only uploaded media."))
+    return clean
+
+
+def plain(html: str) -> str:
+    """The words alone, for search and lists."""
+    spaced = re.sub(rf"<(?=/?(?:{_BLOCKS.replace(' ', '|')})\b)", " <", html)
+    return " ".join(unescape(_STRIPPER.clean(spaced)).split())
+
+
+def media_in(html: str) -> list[str]:
+    return [match[2] for match in _MEDIA_SOURCE.finditer(html)]
+
+
+def with_media_at(html: str, prefix: str) -> str:
+    return _MEDIA_SOURCE.sub(lambda match: f'{match[1]}{escape(prefix)}{match[2]}"', html)
+
+
+def inline_from_text(text: str) -> str:
+    r"""Typed text as HTML. Only LaTeX between \( \) or \[ \] is more than text."""
+    pieces, start = [], 0
+    for match in _FORMULA.finditer(text):
+        pieces += [
+            _lines(text[start : match.start()]),
+            _mathml(match[1] or match[2], bool(match[2])),
+        ]
+        start = match.end()
+    return "".join(pieces) + _lines(text[start:])
+
+
+def paragraphs_from_text(text: str) -> str:
+    paragraphs = (part.strip() for part in re.split(r"(?:\r?\n\s*){2,}", text))
+    return "".join(f"<p>{inline_from_text(part)}</p>" for part in paragraphs if part)
+
+
+def _lines(text: str) -> str:
+    return re.sub(r"\r?\n", "<br>", escape(text, quote=False))
+
+
+def _mathml(latex: str, display: bool) -> str:
+    from latex2mathml.converter import convert
+
+    if len(latex) > MAX_FORMULA_LENGTH:
+        raise Refusal(
+            _("A formula can have {limit} characters at most.").format(limit=MAX_FORMULA_LENGTH)
+        )
+    try:
+        mathml = convert(latex, display="block" if display else "inline")
+        if re.search(r">\\[A-Za-z]", mathml):  # an unknown command comes through as its name
+            raise ValueError(latex)
+    except Exception as error:  # the converter's errors share no base class
+        raise Refusal(_("The formula “{latex}” is not valid LaTeX.").format(latex=latex)) from error
+    opening, body = mathml.removesuffix("</math>").split(">", 1)
+    source = f'<annotation encoding="application/x-tex">{escape(latex)}</annotation>'
+    return f"{opening}><semantics>{body}{source}</semantics></math>"

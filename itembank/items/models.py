@@ -1,0 +1,215 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils.translation import gettext_lazy as _
+
+from itembank.accounts.models import User
+from itembank.banks.models import Bank, Demand, Domain, Subdomain
+from itembank.immutable import Immutable
+from itembank.items.content import Content
+from itembank.items.formats import MAX_POINTS
+
+
+class Rights(models.Model):
+    """A permission to use material, which many items may share."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="rights")
+    holder = models.TextField(blank=True)
+    licence = models.TextField(blank=True)
+    purposes = models.JSONField(default=list)  # none listed: any
+    until = models.DateField(null=True)  # the last day of use
+    evidence = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.holder, self.licence)))
+
+
+class Media(Immutable):
+    """A file that content refers to, named by its hash."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="media")
+    name = models.CharField(max_length=80)
+    file = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("bank", "name", name="media_once")]
+
+
+class Stimulus(models.Model):
+    """A passage or figure that several items share."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="stimuli")
+
+    def __str__(self) -> str:
+        return f"S{self.pk}"
+
+
+class StimulusVersion(Immutable):
+    stimulus = models.ForeignKey(Stimulus, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    title = models.TextField()
+    pages = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("stimulus", "number", name="stimulus_version_once")]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.number})"
+
+
+class Item(Immutable):
+    """A lasting identity. Items of one testlet may share a number and differ in position."""
+
+    still_changeable = ("source_id", "source", "origin", "rights")
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="items")
+    domain = models.ForeignKey(Domain, models.PROTECT, related_name="items")
+    number = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(default=1)
+    source_id = models.CharField(max_length=200, blank=True)
+    source = models.TextField(blank=True)  # empty for the bank's own items
+    origin = models.JSONField(default=dict)  # what else is known of a recycled item
+    rights = models.ForeignKey(Rights, models.PROTECT, null=True, related_name="items")
+    enemies = models.ManyToManyField("self")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("domain", "number", "position", name="item_number_once"),
+            models.UniqueConstraint(
+                "bank", "source_id", condition=~Q(source_id=""), name="source_id_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.latest.structured_id
+
+    @property
+    def latest(self) -> "ItemVersion":
+        return self.versions.get(is_latest=True)
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    IN_REVIEW = "in_review", _("In review")
+    CHANGES_REQUESTED = "changes_requested", _("Changes requested")
+    APPROVED = "approved", _("Approved")
+    RETIRED = "retired", _("Retired")
+
+
+UNAPPROVED = (Status.DRAFT, Status.IN_REVIEW, Status.CHANGES_REQUESTED)
+
+
+class FormatName(models.TextChoices):
+    SINGLE_CHOICE = "single_choice", _("Single choice")
+    MULTIPLE_CHOICE = "multiple_choice", _("Multiple choice")
+    MATRIX = "matrix", _("Matrix")
+    SHORT_ANSWER = "short_answer", _("Short answer")
+    ESSAY = "essay", _("Essay")
+
+
+class VersionQuerySet(models.QuerySet["ItemVersion"]):
+    def in_order(self) -> "VersionQuerySet":
+        return self.select_related("item__domain", "item__rights", "subdomain", "demand").order_by(
+            "item__domain_id", "item__number", "item__position", "number"
+        )
+
+    def current(self) -> "VersionQuerySet":
+        """Each item's newest approved version: the one that a release would take."""
+        newer = ItemVersion.objects.filter(
+            item=OuterRef("item"), edition__gt=OuterRef("edition"), status=Status.APPROVED
+        )
+        return self.filter(~Exists(newer), status=Status.APPROVED)
+
+
+class ItemVersion(Immutable):
+    """Frozen once it is approved, answered or given parameters. Only its status changes then."""
+
+    frozen_when = "OLD.frozen"
+    still_changeable = ("status", "is_latest")
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    # The number under which this text first appeared. A key correction keeps it, and so takes the
+    # place of the version that it corrects.
+    edition = models.PositiveIntegerField()
+    structured_id = models.CharField(max_length=120)
+    is_latest = models.BooleanField(default=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
+    frozen = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField(default=1)  # counts the saves of the draft
+    title = models.TextField(blank=True)
+    subdomain = models.ForeignKey(Subdomain, models.PROTECT, related_name="versions")
+    demand = models.ForeignKey(Demand, models.PROTECT, related_name="versions")
+    stimulus = models.ForeignKey(
+        StimulusVersion, models.PROTECT, null=True, related_name="pinned_by"
+    )
+    data = models.JSONField()
+    # These three repeat what `data` holds, for queries.
+    format = models.CharField(max_length=20, choices=FormatName, blank=True)
+    max_score = models.PositiveSmallIntegerField()
+    search_text = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = VersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("item", "number", name="version_number_once"),
+            models.UniqueConstraint("item", condition=Q(is_latest=True), name="one_latest_version"),
+            models.CheckConstraint(name="version_status", condition=Q(status__in=Status.values)),
+            models.CheckConstraint(
+                name="version_format", condition=Q(format__in=["", *FormatName.values])
+            ),
+            models.CheckConstraint(
+                name="only_latest_draft_is_open",
+                condition=Q(frozen=True) | Q(is_latest=True, status__in=UNAPPROVED),
+            ),
+            models.CheckConstraint(name="version_edition", condition=Q(edition__lte=F("number"))),
+            models.CheckConstraint(
+                name="version_max_score", condition=Q(max_score__range=(1, MAX_POINTS))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.structured_id
+
+    @cached_property
+    def content(self) -> Content:
+        return Content.from_json(self.data)
+
+    @property
+    def is_key_correction(self) -> bool:
+        return self.edition != self.number
+
+    @property
+    def label(self) -> str:
+        """How messages name the version, so that its owner recognises it."""
+        source_id = self.item.source_id
+        return f"{self.structured_id} ({source_id})" if source_id else self.structured_id
+
+
+class DraftSave(Immutable):
+    """Every save of a version, the first included."""
+
+    version = models.ForeignKey(ItemVersion, models.PROTECT, related_name="saves")
+    revision = models.PositiveIntegerField()
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    imported = models.BooleanField()
+    snapshot = models.JSONField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("version", "revision", name="revision_once")]
+
+
+class IssuedId(Immutable):
+    """Every ID ever issued resolves for good, also after its draft was classified anew."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="issued_ids")
+    text = models.CharField(max_length=120)
+    version = models.ForeignKey(ItemVersion, models.PROTECT, related_name="issued_ids")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("bank", "text", name="id_issued_once")]

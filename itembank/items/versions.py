@@ -1,0 +1,251 @@
+"""Creating items, and the life of their versions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.banks.ids import IdParts
+from itembank.banks.models import Bank, Demand, Domain, Subdomain
+from itembank.banks.permissions import Can, require
+from itembank.errors import Conflict, Refusal
+from itembank.items import markup
+from itembank.items.content import Content
+from itembank.items.media import require_media
+from itembank.items.models import (
+    DraftSave,
+    IssuedId,
+    Item,
+    ItemVersion,
+    Rights,
+    Status,
+    StimulusVersion,
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Everything that approval freezes."""
+
+    title: str
+    subdomain: Subdomain
+    demand: Demand
+    content: Content
+    stimulus: StimulusVersion | None = None
+
+    @staticmethod
+    def of(version: ItemVersion) -> "Draft":
+        return Draft(
+            version.title, version.subdomain, version.demand, version.content, version.stimulus
+        )
+
+
+@dataclass(frozen=True)
+class NewItem:
+    """`number`, `position` and `version` come from an ID that the item brings along."""
+
+    draft: Draft
+    number: int | None = None
+    position: int = 1
+    version: int = 1
+    source_id: str = ""
+    source: str = ""
+    origin: dict[str, Any] = field(default_factory=dict)
+    rights: Rights | None = None
+
+
+@transaction.atomic
+def create_items(
+    actor: Actor, bank: Bank, new_items: Sequence[NewItem], *, imported: bool = False
+) -> list[ItemVersion]:
+    """Each item's first version, as a draft. The number of queries does not grow with them."""
+    require(actor, bank, Can.WRITE)
+    bank.lock()
+    domains = {domain.pk: domain for domain in Domain.objects.filter(bank=bank)}
+    for new in new_items:
+        domain = domains[new.draft.subdomain.domain_id]
+        domain.last_number = max(domain.last_number, new.number or 0)
+    versions = []
+    for new in new_items:
+        domain = domains[new.draft.subdomain.domain_id]
+        if new.number is None:
+            domain.last_number += 1
+        item = Item(
+            bank=bank,
+            domain=domain,
+            number=domain.last_number if new.number is None else new.number,
+            position=new.position,
+            source_id=new.source_id,
+            source=new.source,
+            origin=new.origin,
+            rights=new.rights,
+        )
+        version = ItemVersion(item=item, number=new.version, edition=new.version)
+        versions.append(_fill(version, new.draft))
+    Domain.objects.bulk_update(domains.values(), ["last_number"])
+    Item.objects.bulk_create(version.item for version in versions)
+    ItemVersion.objects.bulk_create(versions)
+    _keep(actor, bank, versions, "imported" if imported else "created", issued=versions)
+    return versions
+
+
+@transaction.atomic
+def save_draft(
+    actor: Actor,
+    base: ItemVersion,
+    draft: Draft,
+    *,
+    revision: int,
+    number: int | None = None,
+    imported: bool = False,
+) -> ItemVersion:
+    """Saves over an open draft, or starts the version after a frozen one.
+
+    `revision` is the save of `base` that the editor started from. `number` starts a version with
+    a number that an imported ID prescribes.
+    """
+    bank = base.item.bank
+    require(actor, bank, Can.WRITE)
+    bank.lock()
+    version = base.item.latest
+    if (version.pk, version.revision) != (base.pk, revision):
+        raise Conflict(
+            _("{id} was changed by someone else in the meantime. Your text was not saved.").format(
+                id=version
+            )
+        )
+    draft = replace(draft, content=_without_outdated_slides(draft.content.sanitised(), version))
+    if draft == Draft.of(version) and number is None:
+        return version
+    if version.frozen or number is not None:
+        ItemVersion.objects.filter(pk=version.pk).update(is_latest=False, frozen=True)
+        number = max(number or 0, _next_number(version.item))
+        version = ItemVersion(item=version.item, number=number, edition=number)
+    else:
+        version.revision += 1
+        version.status = Status.DRAFT
+    _fill(version, draft).save()
+    is_new_id = not version.issued_ids.filter(text=version.structured_id).exists()
+    issued = [version] if is_new_id else []
+    _keep(actor, bank, [version], "imported" if imported else "edited", issued=issued)
+    return version
+
+
+@transaction.atomic
+def correct_key(actor: Actor, wrong: ItemVersion, key: str) -> ItemVersion:
+    """A version with another key that takes the place of `wrong` and inherits its raw answers."""
+    bank = wrong.item.bank
+    require(actor, bank, Can.MAINTAIN)
+    bank.lock()
+    wrong = wrong.item.versions.filter(edition=wrong.edition).latest("number")
+    response = wrong.content.response
+    if not wrong.frozen or response is None:
+        raise Refusal(
+            _("{id} is an open draft or has no key. Edit it instead.").format(id=wrong.label)
+        )
+    try:
+        corrected = response.with_key(key)
+    except ValueError as error:
+        raise Refusal(f"{wrong.label}: {error}") from error
+    if corrected == response:
+        raise Refusal(_("The key of {id} is {key} already.").format(id=wrong.label, key=key))
+    ItemVersion.objects.filter(pk=wrong.pk).update(is_latest=False, status=Status.RETIRED)
+    version = ItemVersion(
+        item=wrong.item,
+        number=_next_number(wrong.item),
+        edition=wrong.edition,
+        is_latest=wrong.is_latest,
+        status=wrong.status,
+        frozen=True,
+    )
+    content = msgspec.structs.replace(wrong.content, response=corrected)
+    _fill(version, replace(Draft.of(wrong), content=content)).save()
+    _keep(actor, bank, [version], "corrected the key of", issued=[version])
+    return version
+
+
+@transaction.atomic
+def retire(actor: Actor, item: Item, reason: str) -> None:
+    """Takes the item out of future releases. A later edit starts a new draft of it."""
+    require(actor, item.bank, Can.MAINTAIN)
+    item.bank.lock()
+    if not item.versions.exclude(status=Status.RETIRED).update(status=Status.RETIRED, frozen=True):
+        raise Conflict(_("{id} is retired already.").format(id=item))
+    audit.record(actor, item.bank, "retired", item.latest, reason=reason)
+
+
+def freeze(versions: Iterable[ItemVersion]) -> None:
+    """For versions that answers or parameters are about to refer to. Hold the bank's lock."""
+    seen = {version.pk: version for version in versions if not version.frozen}
+    for pk, now in ItemVersion.objects.only("revision").in_bulk(seen).items():
+        if now.revision != seen[pk].revision:
+            raise Conflict(_("{id} was edited in the meantime.").format(id=seen[pk]))
+        seen[pk].frozen = True
+    ItemVersion.objects.filter(pk__in=seen).update(frozen=True)
+
+
+def _next_number(item: Item) -> int:
+    return item.versions.aggregate(last=Max("number"))["last"] + 1
+
+
+def _without_outdated_slides(content: Content, before: ItemVersion) -> Content:
+    if content.slides == before.content.slides and content.html != before.content.html:
+        return msgspec.structs.replace(content, slides=())
+    return content
+
+
+def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
+    item = version.item
+    if not draft.subdomain.domain_id == draft.demand.domain_id == item.domain_id:
+        raise Refusal(_("The subdomain and the demand must belong to the item's domain."))
+    content = version.content = draft.content.sanitised()
+    version.data = content.to_json()
+    version.title = " ".join(markup.printable(draft.title).split())
+    version.subdomain, version.demand = draft.subdomain, draft.demand
+    version.stimulus = draft.stimulus
+    version.format, version.max_score = content.format, content.max_score
+    version.structured_id = item.bank.ids.format(
+        IdParts(
+            item.domain.code,
+            item.number,
+            version.number,
+            item.position,
+            draft.subdomain.number,
+            draft.demand.number,
+        )
+    )
+    words = markup.plain("<br>".join(content.html))
+    version.search_text = f"{version.structured_id} {version.title} {words}".casefold()
+    return version
+
+
+def _keep(
+    actor: Actor, bank: Bank, versions: list[ItemVersion], verb: str, *, issued: list[ItemVersion]
+) -> None:
+    require_media(bank, {name for version in versions for name in version.content.media})
+    IssuedId.objects.bulk_create(
+        IssuedId(bank=bank, text=v.structured_id, version=v) for v in issued
+    )
+    DraftSave.objects.bulk_create(
+        DraftSave(
+            version=version,
+            revision=version.revision,
+            user=actor.user,
+            imported=verb == "imported",
+            snapshot={
+                "title": version.title,
+                "subdomain": version.subdomain_id,
+                "demand": version.demand_id,
+                "stimulus": version.stimulus_id,
+                "content": version.data,
+            },
+        )
+        for version in versions
+    )
+    audit.record(actor, bank, verb, versions)

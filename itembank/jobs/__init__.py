@@ -1,0 +1,1 @@
+"""Background work. A database row is the truth; the Celery message carries only its ID."""

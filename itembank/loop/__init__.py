@@ -1,0 +1,1 @@
+"""Work that spans subjects, such as a new batch starting a drift check."""

@@ -1,0 +1,1 @@
+"""Scales and the history of item parameters."""

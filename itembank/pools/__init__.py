@@ -1,0 +1,1 @@
+"""Releases: frozen pools that exports are made from."""

@@ -1,0 +1,1 @@
+"""Batches of answers, stored as Parquet and scored when read."""

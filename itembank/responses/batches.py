@@ -1,0 +1,139 @@
+"""Storing a batch of answers, and reading it back as it was stored."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
+
+import polars as pl
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from itembank import files
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.banks.models import Bank
+from itembank.banks.permissions import Can, require
+from itembank.errors import Conflict, Refusal
+from itembank.items.models import ItemVersion
+from itembank.items.versions import freeze
+from itembank.responses.models import Batch, BatchItem
+
+STATE = pl.Enum(["answered", "omitted", "not_reached"])
+# One row for each item presented, a person's rows in the order given. An answer has `answer` or,
+# if it arrived already scored, `score`.
+COLUMNS: dict[str, Any] = {
+    "person": pl.UInt64,
+    "version": pl.Int64,
+    "state": STATE,
+    "answer": pl.String,
+    "score": pl.Int8,
+    "position": pl.Int32,
+    "seconds": pl.Float32,
+    "date": pl.Date,
+    "attempt": pl.Int32,
+}
+COVARIATE = "covariate:"  # the prefix of further columns, which hold text
+
+
+def hash_persons(bank: Bank, identifiers: Iterable[str]) -> pl.Series:
+    key = bytes.fromhex(bank.person_key)
+    digests = (hashlib.blake2b(text.encode(), key=key, digest_size=8) for text in identifiers)
+    return pl.Series("person", [int.from_bytes(d.digest()) for d in digests], pl.UInt64)
+
+
+class PreparedBatch:
+    """Checked answers as a file. Making one is the slow part, and needs no transaction.
+
+    `answers` has `person` as text, `version` and `state`, and any others of `COLUMNS` and
+    covariates. `versions` are the versions that it names, by ID. Undated answers take `day`.
+    """
+
+    def __init__(
+        self, bank: Bank, answers: pl.DataFrame, versions: Mapping[int, ItemVersion], day: date
+    ) -> None:
+        identifiers = answers["person"].unique()
+        hashed = pl.col("person").replace_strict(identifiers, hash_persons(bank, identifiers))
+        covariates = [name for name in answers.columns if name.startswith(COVARIATE)]
+        frame = answers.with_columns(hashed).select(
+            *(
+                (pl.col(name) if name in answers.columns else pl.lit(None)).cast(kind).alias(name)
+                for name, kind in COLUMNS.items()
+            ),
+            *(pl.col(name).cast(pl.String) for name in covariates),
+        )
+        identifying = frame.select(
+            "person", "version", "attempt", "state", "answer", "score", "date"
+        )
+        spelling = identifying.sort("person", "version", "attempt").write_csv()
+        self.fingerprint = hashlib.sha256(spelling.encode()).hexdigest()
+        frame = frame.with_columns(pl.col("date").fill_null(day))
+        buffer = io.BytesIO()
+        frame.write_parquet(buffer)
+        self.data = buffer.getvalue()
+        self.counts = {
+            versions[pk]: n for pk, n in frame["version"].value_counts(sort=True).iter_rows()
+        }
+        self.fields = {
+            "checksum": hashlib.sha256(self.data).hexdigest(),
+            "persons": len(identifiers),
+            "responses": len(frame),
+            "first_date": frame["date"].min(),
+            "last_date": frame["date"].max(),
+            "has_positions": frame["position"].is_not_null().any(),
+            "covariates": [name.removeprefix(COVARIATE) for name in covariates],
+        }
+
+
+def store_batch(
+    actor: Actor, bank: Bank, prepared: PreparedBatch, name: str, *, timed_paper: bool = False
+) -> tuple[Batch, bool]:
+    """The batch, and whether it is new. The same answers are never stored twice."""
+    with files.all_or_none() as save, transaction.atomic():
+        require(actor, bank, Can.MAINTAIN)
+        bank.lock()
+        if same := bank.batches.filter(fingerprint=prepared.fingerprint).first():
+            return same, False
+        if not 0 < len(name) <= 200:
+            raise Refusal(_("A batch needs a name of up to 200 characters."))
+        if bank.batches.filter(name=name).exists():
+            raise Conflict(
+                _("Another batch is named “{name}” already. Choose a new name.").format(name=name)
+            )
+        freeze(prepared.counts)
+        batch = bank.batches.create(
+            name=name,
+            file=save(
+                f"batches/{bank.pk}/{prepared.fingerprint[:32]}.parquet", ContentFile(prepared.data)
+            ),
+            fingerprint=prepared.fingerprint,
+            timed_paper=timed_paper,
+            user=actor.user,
+            **prepared.fields,
+        )
+        BatchItem.objects.bulk_create(
+            BatchItem(batch=batch, version=version, responses=count)
+            for version, count in prepared.counts.items()
+        )
+        audit.record(actor, bank, "imported", batch)
+    return batch, True
+
+
+def read_batch(batch: Batch, covariates: Iterable[str] = ()) -> pl.DataFrame:
+    """A covariate that the batch lacks comes back empty."""
+    data = files.read(batch.file)
+    if hashlib.sha256(data).hexdigest() != batch.checksum:
+        raise Refusal(
+            _("The file of the batch “{name}” is damaged. Restore {file} from a backup.").format(
+                name=batch, file=batch.file
+            )
+        )
+    wanted = (
+        pl.col(COVARIATE + name)
+        if name in batch.covariates
+        else pl.lit(None, pl.String).alias(COVARIATE + name)
+        for name in covariates
+    )
+    return pl.scan_parquet(data).select(*COLUMNS, *wanted).collect()

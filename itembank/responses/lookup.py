@@ -1,0 +1,64 @@
+"""Choosing batches, and the keys that score them now. Nothing here opens a file."""
+
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from itembank.banks.models import Bank, Domain
+from itembank.checksums import checksum
+from itembank.errors import NotFound, Refusal, some
+from itembank.items.models import ItemVersion
+from itembank.responses.models import Batch, BatchItem
+
+
+def find_batch(bank: Bank, name: str) -> Batch:
+    if batch := bank.batches.filter(name=name).first():
+        return batch
+    raise NotFound(
+        _("The bank has no batch “{name}”. It has: {known}.").format(
+            name=name, known=some(list(bank.batches.values_list("name", flat=True))) or "–"
+        )
+    )
+
+
+def batches_in(domain: Domain) -> QuerySet[Batch]:
+    answered = BatchItem.objects.filter(batch=OuterRef("pk"), version__item__domain=domain)
+    return Batch.objects.filter(Exists(answered), bank=domain.bank_id)
+
+
+def choose_batches(domain: Domain, names: Sequence[str] = ()) -> list[Batch]:
+    """The named batches, or else all that hold answers in the domain."""
+    available = list(batches_in(domain))
+    for name in names:
+        if find_batch(domain.bank, name) not in available:
+            raise Refusal(
+                _("The batch “{name}” holds no answers in {domain}.").format(
+                    name=name, domain=domain
+                )
+            )
+    if not available:
+        raise Refusal(
+            _("There are no responses in {domain} yet. Import some first.").format(domain=domain)
+        )
+    return [batch for batch in available if not names or batch.name in names]
+
+
+def scoring_versions(
+    batches: Sequence[Batch], domain: Domain | None = None
+) -> dict[int, ItemVersion]:
+    """For the ID of each answered version, its last key correction or else itself."""
+    answered = BatchItem.objects.filter(batch__in=batches)
+    if domain:
+        answered = answered.filter(version__item__domain=domain)
+    pks = set(answered.values_list("version", flat=True))
+    related = list(ItemVersion.objects.filter(item__in=answered.values("version__item")).in_order())
+    last = {(version.item_id, version.edition): version for version in related}
+    return {v.pk: last[v.item_id, v.edition] for v in related if v.pk in pks}
+
+
+def inputs_hash(batches: Sequence[Batch], domain: Domain | None = None) -> str:
+    """Changes when the batches would be scored differently, which makes a result stale."""
+    keys = sorted((pk, version.pk) for pk, version in scoring_versions(batches, domain).items())
+    seconds = batches[0].bank.rules.omission_seconds
+    return checksum([sorted(batch.checksum for batch in batches), keys, seconds])

@@ -1,0 +1,1 @@
+"""Approval of item versions, and the tasks that wait for a person."""

@@ -1,0 +1,51 @@
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.banks.models import Bank
+from itembank.banks.permissions import Can, granted, require
+from itembank.errors import Conflict, Forbidden, some
+from itembank.items.models import UNAPPROVED, DraftSave, ItemVersion, Status
+from itembank.reviews.models import Approval
+
+
+@transaction.atomic
+def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]]) -> None:
+    """Approves and freezes each version, provided that it is still at the revision reviewed."""
+    require(actor, bank, Can.REVIEW)
+    bank.lock()
+    revisions = {version.pk: revision for version, revision in reviewed}
+    versions = ItemVersion.objects.filter(item__bank=bank, pk__in=revisions)
+    rows = list(versions.only("structured_id", "revision", "status"))
+    if changed := [str(row) for row in rows if row.revision != revisions[row.pk]]:
+        raise Conflict(
+            _("Changed since you looked, so review again: {ids}.").format(ids=some(changed))
+        )
+    if settled := [str(row) for row in rows if row.status not in UNAPPROVED]:
+        raise Conflict(_("Approved or retired already: {ids}.").format(ids=some(settled)))
+    if own := _written_by(actor, bank, rows):
+        raise Forbidden(
+            _(
+                "You wrote {ids}, so someone else has to approve. A team of one can allow "
+                "self-approval in the bank's settings."
+            ).format(ids=some(own))
+        )
+    versions.update(status=Status.APPROVED, frozen=True)
+    for version, _revision in reviewed:
+        version.status, version.frozen = Status.APPROVED, True
+    Approval.objects.bulk_create(
+        Approval(version=row, revision=row.revision, user=actor.user) for row in rows
+    )
+    audit.record(actor, bank, "approved", rows)
+
+
+def _written_by(actor: Actor, bank: Bank, versions: list[ItemVersion]) -> list[str]:
+    if actor.user is None or bank.rules.self_approval:
+        return []
+    saves = DraftSave.objects.filter(version__in=versions, user=actor.user)
+    if Can.MAINTAIN in granted(actor, bank):
+        saves = saves.filter(imported=False)  # a maintainer may import items as approved anyway
+    return sorted(set(saves.values_list("version__structured_id", flat=True)))

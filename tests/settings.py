@@ -1,0 +1,15 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["ITEMBANK_HOME"] = tempfile.mkdtemp(prefix="itembank-tests-")
+os.environ.pop("ITEMBANK_BROKER_URL", None)
+# Only a database that was named for the tests, never the one that this shell administers.
+os.environ["ITEMBANK_DATABASE_URL"] = os.environ.get("ITEMBANK_TEST_DATABASE_URL", "")
+atexit.register(shutil.rmtree, os.environ["ITEMBANK_HOME"], ignore_errors=True)
+
+from itembank.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True
