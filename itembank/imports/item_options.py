@@ -1,0 +1,33 @@
+"""What a person may choose for an item import. Light enough for a command's start-up."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class Spot(Struct, frozen=True, forbid_unknown_fields=True):
+    """A place as the report gives it. An empty `file` stands for every file."""
+
+    file: str = ""
+    slide: int | None = None
+    row: int | None = None
+
+
+class GivenKey(Struct, frozen=True, forbid_unknown_fields=True):
+    at: Spot
+    key: str
+
+
+class ItemOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    key_file: bool = False  # the last upload is the key file
+    # Names or numbers, for new items that bring no classification.
+    domain: str = ""
+    subdomain: str = ""
+    demand: str = ""
+    scaling: Annotated[float, Meta(gt=0, le=10)] | None = None  # D, where a table gives none
+    dry_run: bool = False
+    skip_faulty: bool = False
+    sheet: str = ""
+    columns: dict[str, str] = {}  # a table's heading → our column name, or "" to leave it out
+    skip: tuple[Spot, ...] = ()
+    keys: tuple[GivenKey, ...] = ()
