@@ -40,6 +40,9 @@ class ParsedItem:
 
     `held` is a problem that a key file can still mend, such as a missing key. The content then has
     a stand-in key, and must not be imported as it is.
+
+    `digest`, where a reader gives one, stands for the title and content in the item's fingerprint.
+    It comes from the file alone, whatever drew the pictures and whether they were drawn at all.
     """
 
     place: Place
@@ -50,6 +53,7 @@ class ParsedItem:
     slides: tuple[int, ...] = ()
     held: Problem | None = None
     facts: dict[str, Any] = field(default_factory=dict)  # classification, rights, parameters
+    digest: str = ""
 
 
 @dataclass
