@@ -9,19 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration.drift import scatter
 from calibration.drift.changes import Series, chance_changed
 from calibration.drift.history import History, Mask
 from calibration.items import Floats
 
-PRIOR_ODDS = 0.1
 # Until the links have settled, one-sided drift makes the healthy items look shifted as well. So
 # shifts of this SD, in units of the size that matters, count as none in each round.
-TOLERANCES = (0.6, 0.4, 0.3, 0.2, 0.2)
-MIN_TRUST = 1e-4
+TOLERANCES = (0.6, 0.4, 0.2, 0.2, 0.2)
+MIN_BELIEF = 1e-4
 SUPERSEDED_VARIANCE = 0.5**2  # between an adopted value and answers from before its time
-UNKNOWN_VARIANCE = 0.3**2
-MIN_FOR_SPREAD = 8
-MEDIAN_CHI_SQUARE = 0.455
+NO_KNOWLEDGE = 100.0
 
 
 @dataclass(frozen=True)
@@ -49,28 +47,56 @@ class Alignment:
     banked_excess: float  # beyond the stated errors, between adopted values and new answers
 
 
+@dataclass(frozen=True)
+class _Beliefs:
+    unchanged: Floats  # items × batches: that the item is as it was at its first new answers
+    banked_holds: Floats  # items: that it was then as the adopted value says
+    period_variance: float = 0.0
+    banked_excess: float = 0.0
+    spread: float = 1.0  # the variance of adopted values that came without an error
+
+
 def align(channel: Channel, history: History) -> Alignment:
-    trust = np.ones_like(channel.value)
-    alignment = _fit(channel, history, trust, None)
+    beliefs = _Beliefs(np.ones_like(channel.value), np.ones(len(channel.value)))
     for tolerance in TOLERANCES:
-        changed = chance_changed(
-            alignment.series, channel.size, tolerance * channel.size, PRIOR_ODDS
+        beliefs = _believe(channel, history, _fit(channel, history, beliefs), tolerance)
+    return _fit(channel, history, beliefs)
+
+
+def _believe(channel: Channel, history: History, last: Alignment, tolerance: float) -> _Beliefs:
+    size, settled = channel.size, tolerance <= TOLERANCES[-1]
+    changed = chance_changed(last.series, size, tolerance * size)
+    unchanged = (1 - changed).clip(MIN_BELIEF)
+    level, weight = last.series.mean(unchanged)
+    unknown = np.isnan(channel.banked_variance)
+    variance = 1 / weight + np.nan_to_num(channel.banked_variance)
+    compared = channel.comparable & ~history.accepted & last.series.weight.any(axis=1)
+    holds, extra = np.ones_like(level), []
+    for stated, group in ((True, compared & ~unknown), (False, compared & unknown)):
+        spread, holds[group] = scatter.around_banked(
+            level[group], variance[group], size, tolerance * size / 2, stated, settled
         )
-        trust = (1 - changed).clip(MIN_TRUST)[:, history.period_of_batch]
-        alignment = _fit(channel, history, trust, alignment)
-    return alignment
+        extra.append(spread)
+    information = history.by_period(channel.information * history.new)
+    return _Beliefs(
+        unchanged[:, history.period_of_batch],
+        holds.clip(MIN_BELIEF),
+        scatter.between_periods(last.series.value, information),
+        *extra,
+    )
 
 
-def _fit(channel: Channel, history: History, trust: Floats, last: Alignment | None) -> Alignment:
-    period_variance = _period_variance(channel, history, last) if last else 0.0
-    banked_variance, excess = _banked_variance(channel, history, trust, last)
+def _fit(channel: Channel, history: History, beliefs: _Beliefs) -> Alignment:
+    period_variance, excess = beliefs.period_variance, beliefs.banked_excess
+    banked_variance = np.nan_to_num(channel.banked_variance + excess, nan=beliefs.spread)
+    banked_variance[~channel.comparable | history.accepted] = NO_KNOWLEDGE
     # Batches of one period share the period's deviation, so splitting a month adds no certainty.
     together = history.by_period(channel.information)[:, history.period_of_batch]
     weight = channel.information / (1 + period_variance * together)
     superseded = weight / (1 + SUPERSEDED_VARIANCE * weight)
     pinned = np.where(history.own, weight, superseded) * ~history.new * channel.comparable[:, None]
-    trusted = weight * history.new * trust
-    links = _links(channel, trusted, pinned, 1 / banked_variance)
+    trusted = weight * history.new * beliefs.unchanged
+    links = _links(channel, trusted, pinned, beliefs.banked_holds / banked_variance)
     value = channel.value - channel.design @ links.T
     link_variance = 1 / (trusted + pinned).sum(axis=0).clip(1e-9)
     weight = weight / (1 + link_variance * weight)
@@ -90,57 +116,20 @@ def _fit(channel: Channel, history: History, trust: Floats, last: Alignment | No
 def _links(channel: Channel, trusted: Floats, pinned: Floats, banked_weight: Floats) -> Floats:
     """Solve for the links with the items' levels eliminated. Pinned estimates have level 0."""
     design, value, weight = channel.design, channel.value, trusted + pinned
-    batches, terms = value.shape[1], design.shape[1]
+    items, terms = design.shape
     level_weight = banked_weight + trusted.sum(axis=1)
     level = (trusted * value).sum(axis=1) / level_weight
-    coupling = (trusted[:, :, None] * design[:, None]).reshape(len(design), -1)
-    normal = -coupling.T @ (coupling / level_weight[:, None])
-    blocks = weight.T @ (design[:, :, None] * design[:, None]).reshape(len(design), -1)
-    each = np.arange(batches)
-    normal.reshape(batches, terms, batches, terms)[each, :, each] += blocks.reshape(
-        batches, terms, terms
-    ) + np.diag(channel.link_precision)
-    target = (weight * value - trusted * level[:, None]).T @ design
-    return np.linalg.solve(normal, target.ravel()).reshape(batches, terms)
-
-
-def _period_variance(channel: Channel, history: History, last: Alignment) -> float:
-    """From differences between successive periods, of which a change spoils only one."""
-    information = history.by_period(channel.information * history.new)
-    item, period = np.nonzero(information > 0)
-    value, variance = last.series.value[item, period], 1 / information[item, period]
-    pairs = item[1:] == item[:-1]
-    difference, sampling = np.diff(value)[pairs], (variance[1:] + variance[:-1])[pairs]
-    return (_excess(difference, sampling, np.ones_like(sampling), proven=True) or 0.0) / 2
-
-
-def _banked_variance(
-    channel: Channel, history: History, trust: Floats, last: Alignment | None
-) -> tuple[Floats, float]:
-    unknown = np.isnan(channel.banked_variance)
-    spread, excess = None, None
-    if last:
-        trusted = last.weight * history.new * trust
-        weight = trusted.sum(axis=1).clip(1e-12)
-        level = (trusted * last.value).sum(axis=1) / weight
-        belief = (trust * (trusted > 0)).max(axis=1) * (channel.comparable & ~history.accepted)
-        spread = _excess(level, 1 / weight, belief * unknown, proven=False)
-        stated = 1 / weight + np.nan_to_num(channel.banked_variance)
-        excess = _excess(level, stated, belief * ~unknown, proven=True)
-    spread = UNKNOWN_VARIANCE if spread is None else max(spread, (0.2 * channel.size) ** 2)
-    variance = np.where(unknown, spread, channel.banked_variance + (excess or 0.0))
-    return np.where(channel.comparable & ~history.accepted, variance, 100.0), excess or 0.0
-
-
-def _excess(deviation: Floats, variance: Floats, weight: Floats, proven: bool) -> float | None:
-    """The variance to add so that the weighted median of the squared z is what chance gives.
-
-    If it must be `proven`, the median may lie one standard error higher. None if too little is
-    known. Estimates far less precise than the typical one say nothing about it and weigh less.
-    """
-    if weight.sum() < MIN_FOR_SPREAD:
-        return None
-    weight = weight * (np.median(variance[weight > 0]) / variance).clip(max=1)
-    median = MEDIAN_CHI_SQUARE * (1 + proven * 2.33 / np.sqrt(weight.sum()))
-    needed = deviation**2 / median - variance
-    return max(0.0, float(np.quantile(needed, 0.5, weights=weight, method="inverted_cdf")))
+    blocks = weight.T @ (design[:, :, None] * design[:, None]).reshape(items, -1)
+    blocks = blocks.reshape(-1, terms, terms) + np.diag(channel.link_precision)
+    # In these units the normal equations are (I − UUᵀ) x = target, U being the coupling.
+    whiten = np.linalg.inv(np.linalg.cholesky(blocks))
+    coupling = ((whiten @ design.T) * (trusted.T / np.sqrt(level_weight))[:, None]).reshape(
+        -1, items
+    )
+    target = (whiten @ ((weight * value - trusted * level[:, None]).T @ design)[:, :, None]).ravel()
+    if len(target) <= items:
+        links = np.linalg.solve(np.eye(len(target)) - coupling @ coupling.T, target)
+    else:  # Woodbury, so that the cost grows only in step with the number of batches
+        inner = np.eye(items) - coupling.T @ coupling
+        links = target + coupling @ np.linalg.solve(inner, target @ coupling)
+    return (links.reshape(-1, 1, terms) @ whiten)[:, 0]

@@ -21,6 +21,8 @@ SHIFTS = ((0.75, -2.0, 0.7), (0.17, 2.0, 0.7), (0.08, 0.0, 6.0))
 FORM_SHARES = np.array([0.8, 0.2])[:, None, None]  # a step, a ramp
 MIN_RAMP_PERIODS = 3
 MIN_LOOKS = 12
+PRIOR_ODDS = 0.1  # that an item changes at some time
+RAMP_MARGIN = 3  # a change is only called gradual if that is clearly the better account
 LOG_CEILING = 600.0
 
 
@@ -43,7 +45,7 @@ class Series:
         """If nothing has changed."""
         return (self.weight * self.value).sum(axis=1) / self.level_weight
 
-    def mean(self, periods: Mask) -> tuple[Floats, Floats]:
+    def mean(self, periods: Mask | Floats) -> tuple[Floats, Floats]:
         """The mean of the data alone in some periods, and its weight."""
         weight = (self.weight * periods).sum(axis=1).clip(1e-12)
         return (self.weight * periods * self.value).sum(axis=1) / weight, weight
@@ -85,22 +87,39 @@ class Candidates:
         return np.where(self.share > 0, factor + np.log(self.share.clip(1e-300)), -np.inf)
 
 
+def density(deviation: Floats, variance: Floats) -> Floats:
+    """Normal, but for the constant."""
+    return np.exp(-0.5 * deviation**2 / variance) / np.sqrt(variance)
+
+
+def density_if_changed(shift: Floats, variance: Floats, size: float) -> Floats:
+    parts = (
+        w * density(shift - mean * size, variance + (sd * size) ** 2) for w, mean, sd in SHIFTS
+    )
+    return sum(parts, np.full(shift.shape, 1e-300))
+
+
 def log_bayes_factor(shift: Floats, variance: Floats, size: float, tolerance: float) -> Floats:
     """A shift that matters, against none. `tolerance` is the SD of shifts that count as none."""
-    changed = np.zeros_like(shift)
-    for weight, mean, sd in SHIFTS:
-        spread = variance + (sd * size) ** 2
-        changed += weight * np.exp(-0.5 * (shift - mean * size) ** 2 / spread) / np.sqrt(spread)
-    unchanged = variance + tolerance**2
-    return np.log(changed.clip(1e-300)) + 0.5 * (shift**2 / unchanged + np.log(unchanged))
+    null = variance + tolerance**2
+    return np.log(density_if_changed(shift, variance, size)) + (shift**2 / null + np.log(null)) / 2
 
 
-def chance_changed(series: Series, size: float, tolerance: float, prior_odds: float) -> Floats:
-    """Items × periods: the posterior probability that the item had changed by then."""
-    log_odds = Candidates.of(series).log_odds(size, tolerance) + np.log(prior_odds)
+def chance_changed(series: Series, size: float, tolerance: float) -> Floats:
+    """Items × periods: the probability of a change between the item's first new answers and then.
+
+    Leaks come in waves, so the prior for each start is learnt from the pool.
+    """
+    log_odds = Candidates.of(series).log_odds(size, tolerance)
     top = log_odds.max(axis=(0, 2)).clip(0)[:, None]
-    by_then = np.exp(log_odds - top).sum(axis=0).cumsum(axis=1)
-    return by_then / (by_then[:, -1:] + np.exp(-top))
+    odds, unchanged = np.exp(log_odds - top).sum(axis=0), np.exp(-top)
+    seen = series.weight > 0
+    prior = np.full(len(series.months), PRIOR_ODDS)
+    for _ in range(4):
+        chance = odds * prior / (odds @ prior[:, None] + unchanged)
+        rate = chance.sum(axis=0) / (seen.sum(axis=0) + MIN_LOOKS)
+        prior = (rate * max(len(prior), MIN_LOOKS)).clip(PRIOR_ODDS)
+    return (chance * (seen.cumsum(axis=1) > 1)).cumsum(axis=1)
 
 
 @dataclass(frozen=True)
@@ -121,7 +140,7 @@ def likeliest_change(series: Series, size: float, tolerance: float) -> Change:
     top = log_odds.max(axis=(0, 2)).clip(-LOG_CEILING)
     relative = np.exp(log_odds - top[:, None])
     by_form = relative.sum(axis=2)
-    form, rows = by_form.argmax(axis=0), np.arange(len(top))
+    form, rows = (by_form[1] > RAMP_MARGIN * by_form[0]).astype(int), np.arange(len(top))
     start = log_odds[form, rows].argmax(axis=1)
     best = (form, rows, start)
     return Change(

@@ -48,6 +48,7 @@ class ItemDrift:
     since: str | None = None
     n_since: int = 0
     odds: float = 0.0
+    slope_shift: float | None = None  # if the slope has changed, whatever the `kind`
     current: float | None = None
     current_se: float | None = None
     displacement: float | None = None

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.drift import diagnostics, verdicts
 from calibration.drift.alignment import align
+from calibration.drift.changes import Change
 from calibration.drift.channels import difficulty_channel, slope_channel
-from calibration.drift.history import History, Periods
+from calibration.drift.history import History, Mask, Periods
 from calibration.drift.inputs import Banked, Rules, covariances
-from calibration.drift.report import ItemDrift, Report, Status
+from calibration.drift.report import Cohort, ItemDrift, Report, ScaleDrift, Status
 
 STATUSES: tuple[Status, ...] = ("stable", "watch", "drifted")
 DEFAULT_RULES = Rules()
@@ -27,13 +29,12 @@ def judge(periods: Periods, banked: Mapping[Any, Banked], rules: Rules = DEFAULT
             }
         )
     watch = _Watch(history, list(banked.values()), rules)
-    cohorts = diagnostics.cohorts(history, watch.difficulty, watch.error_by_period())
-    enough = watch.enough_data
+    cohorts = watch.cohorts()
     return Report(
         dict(zip(banked, watch.items(), strict=True)),
         cohorts,
         *diagnostics.trend(history, cohorts),
-        scale=diagnostics.scale_drift(watch.recent[enough], watch.recent_variance()[enough]),
+        scale=watch.scale(),
         period_sd=watch.difficulty.period_variance**0.5,
         banked_sd=watch.difficulty.banked_excess**0.5,
     )
@@ -46,43 +47,42 @@ class _Watch:
         self.slope = align(slope_channel(history, banked, covariance, rules.slope_size), history)
         channel = difficulty_channel(history, banked, covariance, rules.size, self.slope)
         self.difficulty = align(channel, history)
-        self.banked_variance = covariance[:, 0, 0]
-        series = self.difficulty.series
+        series, stated = self.difficulty.series, covariance[:, 0, 0]
+        self.banked_variance = np.where(stated > 0, stated, 1 / series.banked_weight)
 
         in_difficulty, change = verdicts.in_difficulty(series, history, rules)
-        within = in_difficulty.or_stronger(
-            verdicts.in_slope(self.slope.series, history, banked, rules)
-        )
+        self.in_slope = verdicts.in_slope(self.slope.series, history, banked, rules)
+        within = in_difficulty.or_stronger(self.in_slope)
         across = verdicts.across_adoptions(series, history, banked, rules)
         self.found = across.where(across.grade > within.grade, within)
 
         self.answers = history.by_period(history.answers * history.new)
         recent = history.months > history.months[-1] - rules.recent_months
         self.recent, self.recent_weight = series.mean(recent)
-        self.enough_data = (self.answers @ recent >= rules.min_answers) & (
-            self.recent_weight >= rules.max_se**-2
-        )
-        # Where nothing recent is known, the last that was known stands for the current value.
+        precise = self.recent_weight >= rules.max_se**-2
+        self.enough_data = precise & (self.answers @ recent >= rules.min_answers)
+        self._locate(change, in_difficulty.grade > verdicts.STABLE, recent)
+
+    def _locate(self, change: Change, changed: Mask, recent: Mask) -> None:
+        """The current difficulty: since a change, else recently, else at any time."""
         window = np.where(self.enough_data[:, None], recent, True)
-        changed = in_difficulty.grade > verdicts.STABLE
-        since = np.arange(len(history.periods)) >= change.start[:, None]
-        self.displacement, self.current_weight = series.mean(
-            np.where(changed[:, None], since, window)
-        )
+        window[changed] = self._since(change.start)[changed]
+        self.displacement, self.current_weight = self.difficulty.series.mean(window)
         ramp = changed & change.gradual
         self.displacement[ramp] = (change.before + change.shift)[ramp]
         self.current_weight[ramp] = 1 / change.variance[ramp]
 
-    def recent_variance(self) -> Any:
-        stated = self.banked_variance > 0
-        banked = np.where(stated, self.banked_variance, 1 / self.difficulty.series.banked_weight)
-        return 1 / self.recent_weight + banked
+    def _since(self, start: NDArray[np.intp]) -> Mask:
+        return np.arange(len(self.history.periods)) >= start[:, None]
 
-    def error_by_period(self) -> Any:
-        series = self.difficulty.series
-        drifted = (self.found.grade == verdicts.DRIFTED)[:, None]
-        since = np.arange(len(self.history.periods)) >= self.found.start[:, None]
-        return series.value * (drifted & since)
+    def cohorts(self) -> tuple[Cohort, ...]:
+        drifted = (self.found.grade == verdicts.DRIFTED)[:, None] & self._since(self.found.start)
+        error = self.difficulty.series.value * drifted
+        return diagnostics.cohorts(self.history, self.difficulty, error)
+
+    def scale(self) -> ScaleDrift | None:
+        variance = 1 / self.recent_weight + self.banked_variance
+        return diagnostics.scale_drift(self.recent[self.enough_data], variance[self.enough_data])
 
     def items(self) -> list[ItemDrift]:
         b = np.array([each.item.b for each in self.banked])
@@ -109,13 +109,12 @@ class _Watch:
 
     def _position(self, row: int) -> dict[str, Any]:
         displacement, variance = float(self.displacement[row]), 1 / float(self.current_weight[row])
-        banked = self.banked_variance[row] or 1 / self.difficulty.series.banked_weight[row]
         return {
             "current": self.banked[row].item.b + displacement,
             "current_se": variance**0.5,
             "displacement": displacement,
             "shift": displacement,
-            "se": float(variance + banked) ** 0.5,
+            "se": float(variance + self.banked_variance[row]) ** 0.5,
         }
 
     def _verdict(self, row: int) -> dict[str, Any]:
@@ -131,4 +130,5 @@ class _Watch:
             "se": float(found.variance[row]) ** 0.5,
             "since": self.history.periods[found.start[row]],
             "n_since": int(found.n_since[row]),
+            "slope_shift": float(self.in_slope.shift[row]) if self.in_slope.grade[row] else None,
         }
