@@ -1,0 +1,89 @@
+"""Answers arranged for estimation.
+
+A *cell* is an item, or in a facets model an item under one condition, such as a group or a position
+band. A *booklet* is a set of cells within one population. Persons with the same booklet share most
+of their likelihood, which is then computed once.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from calibration.items import Floats
+from calibration.labels import Indices
+
+Matrix = Any
+"""A numpy array or a sparse array, whichever multiplies faster."""
+
+DENSE_FROM = 0.15
+
+
+@dataclass(frozen=True)
+class Design:
+    answers: sparse.csr_array  # persons × cells; a score of 0 is stored, a missing answer is not
+    scores: Matrix  # the same, as floats
+    tallies: Floats  # cells × scores: how often each score was given
+    population: Indices  # for each person
+    booklet: Indices | None  # for each person; None where each person has their own
+    booklets: sparse.csr_array  # booklets × cells: 1 where the cell was answered
+    presented: Matrix  # the same, for multiplying
+    booklet_population: Indices
+
+    @classmethod
+    def arrange(cls, answers: sparse.csr_array, tallies: Floats, population: Indices) -> Self:
+        """Every person must have an answer."""
+        _, first, booklet = np.unique(
+            _fingerprints(answers, population), return_index=True, return_inverse=True
+        )
+        shared = 2 * len(first) <= len(booklet)
+        rows = answers[first] if shared else answers
+        booklets = with_values(rows, np.ones(rows.nnz))
+        return cls(
+            answers=answers,
+            scores=compact(answers),
+            tallies=tallies,
+            population=population,
+            booklet=booklet if shared else None,
+            booklets=booklets,
+            presented=compact(booklets),
+            booklet_population=population[first] if shared else population,
+        )
+
+    @property
+    def persons(self) -> int:
+        return len(self.population)
+
+
+def with_values(pattern: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_array:
+    """A matrix with other values in the same places."""
+    return sparse.csr_array((values, pattern.indices, pattern.indptr), shape=pattern.shape)
+
+
+def compact(matrix: sparse.csr_array) -> Matrix:
+    if matrix.nnz >= DENSE_FROM * matrix.shape[0] * matrix.shape[1]:
+        return matrix.toarray().astype(float, copy=False)
+    if matrix.data.all():
+        return matrix.astype(float, copy=False)
+    matrix = matrix.copy()
+    matrix.eliminate_zeros()
+    return with_values(matrix, matrix.data.astype(float))
+
+
+def sum_rows(rows: Matrix, index: Indices, size: int, weights: Floats | None = None) -> Matrix:
+    """Add up the rows that have the same index."""
+    values = np.ones(len(index)) if weights is None else weights
+    adder = sparse.csc_array((values, index, np.arange(len(index) + 1)), shape=(size, len(index)))
+    return adder @ rows
+
+
+def _fingerprints(answers: sparse.csr_array, population: Indices) -> NDArray[np.uint64]:
+    """Sums of fixed random 64-bit numbers: two different booklets agree with a chance of 2⁻⁶⁴."""
+    cells = answers.shape[1]
+    marks = np.random.PCG64(0).random_raw(cells + int(population.max()) + 1)
+    return (
+        np.add.reduceat(marks.take(answers.indices), answers.indptr[:-1])
+        + marks[cells + population]
+    )

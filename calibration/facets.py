@@ -1,0 +1,81 @@
+"""What DIF and position effects share: fitting a model in which a facet shifts difficulties."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+from scipy.special import ndtr
+
+from calibration.estimator import Progress
+from calibration.exceptions import CalibrationError
+from calibration.fit import Fit
+from calibration.items import Floats
+from calibration.problem import Facet, Grouping
+from calibration.responses import Responses
+from calibration.runs import run
+from calibration.screening import extremes, screen, tally
+from calibration.settings import Settings
+
+FacetModel = Literal["rasch", "2pl"]
+
+
+@dataclass(frozen=True)
+class Effect:
+    """In logits. `se` is None where the data do not determine it."""
+
+    estimate: float
+    se: float | None
+
+    @classmethod
+    def of(cls, estimate: float, loadings: Floats) -> Self:
+        error = float(np.linalg.norm(loadings))
+        return cls(float(estimate), error if error > 0 else None)
+
+    @property
+    def p(self) -> float | None:
+        """Two-sided, against 0."""
+        return None if self.se is None else float(2 * ndtr(-abs(self.estimate) / self.se))
+
+
+@dataclass(frozen=True)
+class CellFit:
+    """A fit with one effect for each item at each level. The tables are items × levels."""
+
+    fit: Fit
+    counts: np.ndarray
+    all_wrong: np.ndarray
+    all_right: np.ndarray
+    effect: np.ndarray  # the effect's place among the effects, or −1
+
+
+def check_model(model: str) -> None:
+    if model not in ("rasch", "2pl"):
+        raise CalibrationError(f"A facets model must be rasch or 2pl, not {model!r}.")
+
+
+def fit_cells(
+    responses: Responses,
+    settings: Settings,
+    grouping: Grouping,
+    facet: Facet,
+    progress: Progress | None,
+) -> CellFit:
+    """Cells with only right or only wrong answers are left out.
+
+    Their effect would be infinite and their likelihood 1, so nothing else changes.
+    """
+    maxima = screen(responses, settings).maxima
+    shape = (len(responses.items), facet.levels)
+    cell = responses.item * facet.levels + facet.level
+    tallies = tally(cell, responses.score, shape[0] * shape[1])
+    all_wrong, all_right = extremes(tallies, maxima.repeat(facet.levels))
+    keep = ~(all_wrong | all_right)[cell]
+    declared = dict(zip(responses.items.tolist(), maxima.tolist(), strict=True))
+    settings = replace(settings, max_scores=declared)
+    fit = run(responses.select(keep), settings, grouping, facet.select(keep), progress)
+    problem = fit.problem
+    effect = np.full(shape, -1)
+    rows = np.searchsorted(responses.items, problem.items)[problem.model.cell_item]
+    effect[rows, problem.cell_level] = np.arange(len(rows))
+    counts = tallies.sum(axis=1).astype(int).reshape(shape)
+    return CellFit(fit, counts, all_wrong.reshape(shape), all_right.reshape(shape), effect)

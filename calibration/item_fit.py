@@ -1,0 +1,88 @@
+"""Infit, outfit and observed curves, all averaged over each person's posterior."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.design import compact, with_values
+from calibration.items import Floats
+from calibration.posterior import Posterior
+
+MISFIT_T, MISFIT_INFIT = 1.96, 1.2
+
+
+@dataclass(frozen=True)
+class ItemFit:
+    """Mean squares, which are 1 under the model, and their Wilson–Hilferty t values."""
+
+    infit: float
+    infit_t: float
+    outfit: float
+    outfit_t: float
+
+    @property
+    def misfits(self) -> bool:
+        return self.infit_t > MISFIT_T and self.infit > MISFIT_INFIT
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """The mean score of about `n` persons around `theta`, and what the model expects of them."""
+
+    theta: float
+    observed: float
+    expected: float
+    n: float
+
+
+def expected_counts(posterior: Posterior) -> Floats:
+    """Scores × cells × nodes: the answers, each spread over its person's posterior."""
+    design = posterior.design
+    counts = np.empty(posterior.curves.known.shape)
+    for score in range(1, len(counts)):
+        given = design.scores
+        if len(counts) > 2:
+            given = compact(with_values(design.answers, design.answers.data == score))
+        counts[score] = given.T @ posterior.weights
+    counts[0] = (posterior.seen - counts[1:].sum(axis=0)).clip(0)
+    return counts
+
+
+def mean_squares(posterior: Posterior, counts: Floats) -> list[ItemFit]:
+    chances, seen = posterior.curves.chances(), posterior.seen
+    points = posterior.curves.points[:, None, None]
+    squares = (points - (points * chances).sum(axis=0)) ** 2
+    # The floor keeps rounding error at nodes that nobody reaches out of the outfit.
+    variance = (chances * squares).sum(axis=0).clip(1e-10)
+    kurtosis = (chances * squares**2).sum(axis=0)
+    residuals = (counts * squares).sum(axis=0)
+    n, information = seen.sum(axis=1), np.vecdot(seen, variance)
+    infit = residuals.sum(axis=1) / information
+    outfit = (residuals / variance).sum(axis=1) / n
+    infit_t = _t(infit, np.vecdot(seen, kurtosis - variance**2) / information**2)
+    outfit_t = _t(outfit, np.vecdot(seen, kurtosis / variance**2) / n**2 - 1 / n)
+    return [ItemFit(*row) for row in np.column_stack([infit, infit_t, outfit, outfit_t]).tolist()]
+
+
+def curve_points(
+    posterior: Posterior, counts: Floats, cell: int, bins: int
+) -> tuple[CurvePoint, ...]:
+    """Neighbouring nodes are pooled into at most `bins` points of about equal weight."""
+    seen, curves = posterior.seen[cell], posterior.curves
+    share = (np.cumsum(seen) - seen / 2) / seen.sum()
+    place = np.minimum((share * bins).astype(int), bins - 1)
+    observed = curves.points @ counts[:, cell]
+    expected = seen * (curves.points @ curves.chances()[:, cell])
+    sums = [
+        np.bincount(place, values) for values in (seen * posterior.nodes, observed, expected, seen)
+    ]
+    return tuple(
+        CurvePoint(theta / n, score / n, modelled / n, n)
+        for theta, score, modelled, n in np.column_stack(sums).tolist()
+        if n > 0.01 * seen.sum()
+    )
+
+
+def _t(mean_square: Floats, variance: Floats) -> Floats:
+    sd = np.sqrt(variance.clip(1e-12))
+    return (np.cbrt(mean_square) - 1) * 3 / sd + sd / 3

@@ -1,0 +1,108 @@
+"""The E step: each person's posterior on the grid, and the sums that the M step needs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.linalg.blas import dger
+
+from calibration.curves import Curves
+from calibration.design import Design, sum_rows
+from calibration.items import Floats
+from calibration.parameters import INTERCEPTS, SLOPE, Parameters, Specification
+
+
+@dataclass(frozen=True)
+class Posterior:
+    design: Design
+    model: Specification
+    vector: Floats
+    nodes: Floats
+    curves: Curves
+    heights: Floats  # persons × nodes: proportional to the posterior
+    scale: Floats  # for each person, what makes the heights sum to 1
+    eap: Floats
+    variance: Floats
+    log_likelihood: float
+
+    @classmethod
+    def at(cls, design: Design, model: Specification, vector: Floats, nodes: Floats) -> Self:
+        parameters = model.split(vector)
+        curves = Curves.at(model, parameters, nodes)
+        joint, constant = _log_joint(design, curves, _log_priors(model, parameters, nodes), nodes)
+        peak = joint.max(axis=1)
+        joint -= peak[:, None]
+        heights = np.exp(joint, out=joint)
+        total, first, second = (heights @ np.vander(nodes, 3, increasing=True)).T
+        eap = first / total
+        log_likelihood = float(np.log(total).sum() + peak.sum() + constant)
+        variance = np.maximum(second / total - eap**2, 0)
+        return cls(
+            design, model, vector, nodes, curves, heights, 1 / total, eap, variance, log_likelihood
+        )
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.model.split(self.vector)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.heights * self.scale[:, None]
+
+    @cached_property
+    def seen(self) -> Floats:
+        """Cells × nodes: the expected number of answers."""
+        design = self.design
+        if design.booklet is None:
+            return design.presented.T @ self.weights
+        booklets = design.presented.shape[0]
+        return design.presented.T @ sum_rows(self.heights, design.booklet, booklets, self.scale)
+
+    def cell_derivatives(self, exact: bool = False) -> tuple[Floats, Floats]:
+        """Each cell's gradient and complete-data information, by (a, c, d₁, d₂, …)."""
+        design, curves, guessers = self.design, self.curves, self.curves.guessers
+        earned = design.scores.T @ (self.weights if guessers.size else self.eap)
+        moment = earned @ self.nodes if guessers.size else earned
+        gradient, information = curves.partial_credit_derivatives(self.seen, design.tallies, moment)
+        if guessers.size:
+            gradient[guessers, :3], information[guessers, :3, :3] = curves.guessing_derivatives(
+                self.seen[guessers], earned[guessers], exact
+            )
+        return gradient, information
+
+    def population_sums(self) -> tuple[Floats, Floats, Floats]:
+        """For each population: its size, Σ E(θ − mean) and Σ E(θ − mean)²."""
+        means, _ = self.model.moments(self.parameters)
+        population = self.design.population
+        distance = self.eap - means[population]
+        return (
+            np.bincount(population).astype(float),
+            np.bincount(population, distance).astype(float),
+            np.bincount(population, distance**2 + self.variance).astype(float),
+        )
+
+
+def _log_priors(model: Specification, parameters: Parameters, nodes: Floats) -> Floats:
+    means, variances = (moment[:, None] for moment in model.moments(parameters))
+    spacing = nodes[1] - nodes[0]
+    return np.log(spacing / np.sqrt(2 * np.pi * variances)) - (nodes - means) ** 2 / (2 * variances)
+
+
+def _log_joint(
+    design: Design, curves: Curves, priors: Floats, nodes: Floats
+) -> tuple[Floats, float]:
+    """Persons × nodes: the log of prior × likelihood; and the sum of the terms left out of it."""
+    joint = design.presented @ curves.log_zero
+    joint += priors[design.booklet_population] if len(priors) > 1 else priors
+    if design.booklet is not None:
+        joint = joint.take(design.booklet, axis=0)
+    intercepts = np.vecdot(design.tallies[:, 1:], curves.cells[:, INTERCEPTS])
+    if curves.guessers.size:
+        intercepts[curves.guessers] = 0
+        joint += design.scores @ curves.per_point()
+        return joint, intercepts.sum()
+    # Without guessing, a person's answers matter only through Σ a·score.
+    slopes = curves.cells[:, SLOPE]
+    joint = dger(1.0, nodes, design.scores @ slopes, a=joint.T, overwrite_a=True).T
+    return joint, intercepts.sum() - (design.tallies @ curves.points) @ (slopes * curves.shift)

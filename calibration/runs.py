@@ -1,0 +1,92 @@
+"""A calibration from start to end: screen the items, fit the rest, and label what is left out."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.estimator import Progress, estimate
+from calibration.exceptions import CalibrationError, Label
+from calibration.fit import Fit
+from calibration.items import Item, Model
+from calibration.problem import Facet, Grouping, pose
+from calibration.responses import Responses
+from calibration.screening import Reason, screen
+from calibration.settings import Settings
+
+
+def calibrate(
+    responses: Responses,
+    model: Model = "rasch",
+    *,
+    priors: bool = True,
+    anchors: Mapping[Label, Item] | None = None,
+    groups: ArrayLike | None = None,
+    max_scores: Mapping[Label, int] | None = None,
+    guessing: Mapping[Label, float] | None = None,
+    progress: Progress | None = None,
+    max_iterations: int = Settings.max_iterations,
+) -> Fit:
+    """Estimate items and normal populations by marginal maximum likelihood.
+
+    model: for the new items. Those worth several points get its partial credit form, without c.
+    priors: the weak priors of `calibration.priors` on slopes and guessing.
+    anchors: items fixed at these parameters. Every group's mean and variance are then free.
+    groups: one label for each of `responses.persons`. Without anchors the group whose label sorts
+        first has mean 0, and also variance 1 where slopes are free.
+    max_scores: declared maxima. Otherwise an item's maximum is the highest score it was given.
+    guessing: in the 3PL, the mode of the prior on c, such as 1 / options. 0 fixes c at 0.
+    progress: called at each iteration with a rough share from 0 to 1. It may raise to cancel.
+    """
+    settings = Settings(
+        model, priors, dict(anchors or {}), dict(max_scores or {}), guessing or {}, max_iterations
+    )
+    return run(responses, settings, Grouping.of(groups, len(responses.persons)), None, progress)
+
+
+def run(
+    responses: Responses,
+    settings: Settings,
+    grouping: Grouping,
+    facet: Facet | None,
+    progress: Progress | None,
+) -> Fit:
+    labels = responses.items.tolist()
+    tallies, maxima, counts, reasons = screen(responses, settings)
+    report, iterations = _rising(progress), 0
+    while True:
+        usable = np.array([label not in reasons for label in labels], dtype=bool)
+        if not usable.all():
+            keep = usable[responses.item]
+            responses, facet = responses.select(keep), facet and facet.select(keep)
+            tallies = tallies * usable[:, None]
+        _refuse_too_few(int(tallies.any(axis=1).sum()), settings)
+        problem = pose(responses, tallies, maxima, settings, grouping, facet)
+        solution = estimate(
+            problem.design, problem.model, problem.start, settings.max_iterations, report
+        )
+        iterations += solution.iterations
+        if not solution.runaway.any():
+            return Fit.of(problem, solution, iterations, counts, reasons)
+        reasons |= dict.fromkeys(problem.items[solution.runaway].tolist(), Reason.RUNAWAY)
+
+
+def _refuse_too_few(items: int, settings: Settings) -> None:
+    needed = 1 if settings.anchors else 2 if settings.model == "rasch" else 3
+    if items < needed:
+        raise CalibrationError(
+            f"{items} items can be estimated, and this run needs at least {needed}. "
+            "An item needs answers with each of its scores."
+        )
+
+
+def _rising(progress: Progress | None) -> Progress:
+    furthest = 0.0
+
+    def report(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, share)
+        if progress:
+            progress(furthest)
+
+    return report
