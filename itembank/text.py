@@ -1,12 +1,15 @@
-from charset_normalizer import from_bytes
+import chardet
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
 
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+
 
 def decode(data: bytes) -> str:
     """The text of a file as editors and spreadsheets save it."""
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
-        raise Refusal(_("The file is not text in UTF-8, UTF-16 or Windows-1252."))
-    return str(best)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
+        raise Refusal(_("The file is not text in UTF-8, UTF-16 or Windows-1252.")) from error

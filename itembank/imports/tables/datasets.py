@@ -1,0 +1,68 @@
+"""SPSS and Parquet, whose columns have names and types. Their rows count from 1."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+import pyreadstat
+from django.utils.translation import gettext as _
+
+from itembank.errors import Refusal
+from itembank.imports.tables import limits
+from itembank.imports.tables.headers import trimmed, unique_names, without_empty_rows
+from itembank.imports.tables.table import Table
+
+
+def read_parquet(file: str, data: bytes) -> Table:
+    try:
+        scan = pl.scan_parquet(data)
+        limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+        return _table(file, scan.collect())
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise Refusal(_("The Parquet file is damaged or incomplete.")) from error
+
+
+def read_spss(file: str, data: bytes) -> Table:
+    try:
+        _none, about = pyreadstat.read_sav(
+            io.BytesIO(data), metadataonly=True, output_format="dict"
+        )
+        limits.check_shape(about.number_rows or 0, about.number_columns or 0)
+        frame, about = pyreadstat.read_sav(
+            io.BytesIO(data), user_missing=True, output_format="polars"
+        )
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
+        raise Refusal(_("The SPSS file is damaged or incomplete.")) from error
+    labels = {
+        name: dict(zip(_text(pl.Series(list(by_code))), by_code.values(), strict=True))
+        for name, by_code in about.variable_value_labels.items()
+    }
+    missing = {}
+    spans: dict[str, Any] = about.missing_ranges
+    for name, ranges in spans.items():
+        used = frame[name].drop_nulls().unique()
+        declared = [any(span["lo"] <= code <= span["hi"] for span in ranges) for code in used]
+        missing[name] = frozenset(_text(used.filter(pl.Series(declared, dtype=pl.Boolean))))
+    return replace(_table(file, frame), labels=labels, missing=missing)
+
+
+def _table(file: str, frame: pl.DataFrame) -> Table:
+    headers = tuple(name.strip() for name in frame.columns)
+    cells = pl.DataFrame(dict(zip(unique_names(headers), map(_text, frame), strict=True)))
+    cells, rows = without_empty_rows(trimmed(cells), pl.int_range(1, len(cells) + 1, eager=True))
+    return Table(file, cells, headers, rows)
+
+
+def _text(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested():
+        raise Refusal(
+            _("The column “{name}” holds lists or records. Save it as text.").format(
+                name=column.name
+            )
+        )
+    if column.dtype == pl.Duration:
+        column = column.dt.total_milliseconds() / 1000
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return column.cast(pl.String)
