@@ -1,0 +1,35 @@
+"""What several formats need of an item."""
+
+from django.utils.translation import gettext_lazy as _
+
+from exports.snapshot import Item, Obstacle
+from itembank.items import markup
+
+
+def calibrated(item: Item) -> Obstacle | None:
+    if item.estimate:
+        return None
+    return Obstacle("uncalibrated", _("It is not calibrated, and the format needs parameters."))
+
+
+def one_point(item: Item) -> Obstacle | None:
+    if item.content.max_score == 1:
+        return None
+    return Obstacle(
+        "several_points", _("It is worth several points, and the format knows only right or wrong.")
+    )
+
+
+def has_content(item: Item) -> Obstacle | None:
+    content = item.content
+    if not any(map(_shows, (*item.pages, *content.html))):
+        return Obstacle("no_content", _("Its content is not kept in the bank."))
+    if content.response is None:
+        return Obstacle("no_response", _("It has no response format and no key."))
+    if not all(map(_shows, (*content.options, *content.rows))):
+        return Obstacle("no_content", _("One of its options or rows is empty."))
+    return None
+
+
+def _shows(html: str) -> bool:
+    return bool(markup.media_in(html) or "<math" in html or markup.plain(html))

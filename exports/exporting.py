@@ -1,0 +1,29 @@
+"""Exporting a release. Pages, the API and the command all call this."""
+
+from importlib import import_module
+
+from django.utils.translation import gettext as _
+
+from exports.catalogue import FORMATS
+from exports.files import Export
+from exports.snapshot import snapshot_of
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.banks.permissions import Can, require
+from itembank.errors import Refusal
+from itembank.pools.models import Release
+
+
+def export_release(actor: Actor, release: Release, format_name: str) -> Export:
+    require(actor, release.bank, Can.MAINTAIN)
+    if format_name not in FORMATS:
+        raise Refusal(
+            _("There is no export format “{name}”. There are: {known}.").format(
+                name=format_name, known=", ".join(FORMATS)
+            )
+        )
+    export = import_module(f"exports.formats.{format_name}").export(snapshot_of(release))
+    audit.record(
+        actor, release.bank, "exported", release, format=format_name, checksum=release.checksum
+    )
+    return export

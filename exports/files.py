@@ -1,0 +1,78 @@
+"""The result of an export, and the kinds of file it is made of. Equal input gives equal bytes."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from exports.snapshot import Snapshot
+
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    files: dict[str, bytes]
+    left_out: list[dict[str, Any]]
+
+    def download(self) -> tuple[str, bytes]:
+        """The one file, or a zip of all."""
+        if len(self.files) == 1:
+            return next(iter(self.files.items()))
+        return f"{self.name}.zip", zipped(self.files)
+
+
+def export_of(snapshot: Snapshot, format_name: str, files: dict[str, bytes]) -> Export:
+    return Export(f"{snapshot.name}-{format_name}".replace(" ", "_"), files, snapshot.left_out)
+
+
+def one_file(snapshot: Snapshot, format_name: str, extension: str, data: bytes) -> Export:
+    export = export_of(snapshot, format_name, {})
+    export.files[f"{export.name}.{extension}"] = data
+    return export
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """Undated and uncompressed: what zlib writes differs between its builds."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o100644 << 16
+            archive.writestr(member, data)
+    return buffer.getvalue()
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> bytes:
+    """CSV with numbers in full precision. Short rows are filled with empty cells."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=delimiter, lineterminator="\n")
+    for row in (header, *rows):
+        writer.writerow([*map(inert, row), *[None] * (len(header) - len(row))])
+    return buffer.getvalue().encode()
+
+
+def inert(cell: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if not isinstance(cell, str):
+        return cell
+    runs = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
+    return ("'" if runs else "") + re.sub(r"\r\n?", "\n", cell)
+
+
+def id_table(snapshot: Snapshot) -> bytes:
+    """For consumers that know an item only by its row."""
+    return table(
+        ["id", "source_id"],
+        [(item.id, item.source_id) for item in snapshot.items],
+    )
+
+
+def json_file(value: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value, order="deterministic")) + b"\n"

@@ -1,0 +1,1 @@
+"""One module for each format. Its `export` turns a `Snapshot` into an `Export`."""

@@ -1,0 +1,1 @@
+"""What QTI 3.0 and QTI 2.1 packages have in common."""

@@ -1,0 +1,200 @@
+"""A release as plain, frozen objects. Nothing else in `exports` reads the database."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, date
+from functools import cache, partial
+from typing import Any, NamedTuple, Self
+
+from django.utils.translation import gettext as _
+
+import calibration
+from itembank.banks.models import Bank
+from itembank.errors import Refusal, some
+from itembank.items import markup
+from itembank.items.content import Content
+from itembank.items.media import read_media
+from itembank.parameters.curves import errors_of, item_of
+from itembank.parameters.models import ParameterRecord
+from itembank.pools.models import Kind, Release, ReleaseItem
+from itembank.pools.releases import checksum_of, entries_of, left_out_entry
+
+
+@dataclass(frozen=True)
+class Estimate:
+    curve: calibration.Item
+    errors: calibration.StandardErrors
+    n: int | None
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    id: str
+    title: str
+    pages: tuple[str, ...]
+
+    @property
+    def media(self) -> set[str]:
+        return {name for page in self.pages for name in markup.media_in(page)}
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    source_id: str
+    title: str
+    subdomain: str
+    demand: str
+    rights: str
+    enemies: tuple[str, ...]
+    content: Content
+    stimulus: Stimulus | None
+    estimate: Estimate | None
+
+    @property
+    def curve(self) -> calibration.Item:
+        """For formats that have left out the uncalibrated items."""
+        assert self.estimate
+        return self.estimate.curve
+
+    @property
+    def pages(self) -> tuple[str, ...]:
+        """All that stands before the question, the shared stimulus first."""
+        return (*(self.stimulus.pages if self.stimulus else ()), *self.content.pages)
+
+
+@dataclass(frozen=True)
+class Scale:
+    mean: float
+    variance: float
+    position_effects: tuple[tuple[int, int, float], ...]
+    reporting_mean: float
+    reporting_sd: float
+
+
+class Obstacle(NamedTuple):
+    """Why a format cannot hold an item. `reason` is lazy: files and pages differ in language."""
+
+    code: str
+    reason: Any
+
+
+Check = Callable[[Item], Obstacle | None]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    name: str
+    kind: str
+    purpose: str
+    checksum: str
+    released_on: date
+    scale: Scale
+    cat_settings: dict[str, Any]
+    items: tuple[Item, ...]
+    read_media: Callable[[str], bytes]
+    dropped: tuple[tuple[Item, Obstacle], ...] = ()
+
+    @property
+    def is_pool(self) -> bool:
+        return self.kind == Kind.POOL
+
+    @property
+    def stimuli(self) -> list[Stimulus]:
+        return list(dict.fromkeys(item.stimulus for item in self.items if item.stimulus))
+
+    @property
+    def left_out(self) -> list[dict[str, Any]]:
+        return [
+            left_out_entry(item.id, item.source_id, obstacle.code, str(obstacle.reason))
+            for item, obstacle in self.dropped
+        ]
+
+    def only(self, *checks: Check) -> Self:
+        """The items that pass every check. The first one that an item fails is its reason."""
+        kept, dropped = [], list(self.dropped)
+        for item in self.items:
+            if obstacle := next(filter(None, (check(item) for check in checks)), None):
+                dropped.append((item, obstacle))
+            else:
+                kept.append(item)
+        ids = {item.id for item in kept}
+        items = [replace(i, enemies=tuple(e for e in i.enemies if e in ids)) for i in kept]
+        narrowed = replace(self, items=tuple(items), dropped=tuple(dropped))
+        if not kept:
+            causes = [f"{entry['id']}: {entry['reason']}" for entry in narrowed.left_out]
+            raise Refusal(
+                _("This format can hold no item of “{name}”. {causes}").format(
+                    name=self.name, causes=some(causes, 3)
+                ),
+                left_out=narrowed.left_out,
+            )
+        return narrowed
+
+
+def snapshot_of(release: Release) -> Snapshot:
+    """Reads only rows that cannot change, so the same release always gives the same snapshot."""
+    entries = list(entries_of(release))
+    if checksum_of(release, entries) != release.checksum:
+        raise Refusal(
+            _("The release “{name}” no longer matches its checksum. Restore a backup.").format(
+                name=release.name
+            )
+        )
+    state = release.scale
+    effects = tuple((first, last, effect) for first, last, effect in state.position_effects)
+    return Snapshot(
+        name=release.name,
+        kind=str(release.kind),
+        purpose=release.purpose,
+        checksum=release.checksum,
+        released_on=release.created_at.astimezone(UTC).date(),
+        scale=Scale(
+            float(state.mean),
+            float(state.variance),
+            effects,
+            float(state.reporting_mean),
+            float(state.reporting_sd),
+        ),
+        cat_settings=dict(sorted(release.cat_settings.items())),
+        items=tuple(map(_item, entries)),
+        read_media=cache(partial(_intact_media, release.bank)),
+    )
+
+
+def _item(entry: ReleaseItem) -> Item:
+    version, shared = entry.version, entry.version.stimulus
+    stimulus = None
+    if shared:
+        name = f"stimulus-{shared.stimulus_id}-{shared.number}"
+        stimulus = Stimulus(name, markup.printable(shared.title), tuple(shared.pages))
+    return Item(
+        id=version.structured_id,
+        source_id=markup.printable(entry.source_id),
+        title=version.title,
+        subdomain=markup.printable(entry.subdomain),
+        demand=markup.printable(entry.demand),
+        rights=markup.printable(entry.rights),
+        enemies=tuple(entry.enemies),
+        content=version.content,
+        stimulus=stimulus,
+        estimate=_estimate(entry.record),
+    )
+
+
+def _estimate(record: ParameterRecord | None) -> Estimate | None:
+    return Estimate(item_of(record), errors_of(record), record.n) if record else None
+
+
+def _intact_media(bank: Bank, name: str) -> bytes:
+    damaged = Refusal(
+        _("The stored file {name} is missing or damaged. Restore a backup.").format(name=name)
+    )
+    try:
+        data = read_media(bank, name)
+    except FileNotFoundError as error:
+        raise damaged from error
+    if not name.startswith(hashlib.sha256(data).hexdigest()):
+        raise damaged
+    return data
