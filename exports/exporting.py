@@ -15,6 +15,15 @@ from itembank.pools.models import Release
 
 
 def export_release(actor: Actor, release: Release, format_name: str) -> Export:
+    export = preview_export(actor, release, format_name)
+    audit.record(
+        actor, release.bank, "exported", release, format=format_name, checksum=release.checksum
+    )
+    return export
+
+
+def preview_export(actor: Actor, release: Release, format_name: str) -> Export:
+    """Not audited, so show only the files' names and what is left out."""
     require(actor, release.bank, Can.MAINTAIN)
     if format_name not in FORMATS:
         raise Refusal(
@@ -22,8 +31,4 @@ def export_release(actor: Actor, release: Release, format_name: str) -> Export:
                 name=format_name, known=", ".join(FORMATS)
             )
         )
-    export = import_module(f"exports.formats.{format_name}").export(snapshot_of(release))
-    audit.record(
-        actor, release.bank, "exported", release, format=format_name, checksum=release.checksum
-    )
-    return export
+    return import_module(f"exports.formats.{format_name}").export(snapshot_of(release))

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "drf_spectacular",
     "drf_spectacular_sidecar",
     "itembank.accounts",
     "itembank.banks",
@@ -107,7 +108,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+FORM_RENDERER = "itembank.pages.rendering.FormRenderer"
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True
 
@@ -145,7 +146,8 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "itembank.api.base.handle_exception",
+    "EXCEPTION_HANDLER": "itembank.api.errors.handle_exception",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "itembank.api.negotiation.AcceptAnything",
     "PAGE_SIZE": 200,
 }
 SPECTACULAR_SETTINGS = {
@@ -153,9 +155,6 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
 LOGGING = {

@@ -18,10 +18,14 @@ DEMO_LINK_LIFE = timedelta(days=1)
 _DEMO_SALT = "itembank.demo-link"
 
 
+def require_administrator(actor: Actor) -> None:
+    if not actor.administers_installation:
+        raise Forbidden(_("Only an administrator of the installation can do this."))
+
+
 @transaction.atomic
 def create_user(actor: Actor, username: str, password: str, *, administrator: bool = False) -> User:
-    if not actor.administers_installation:
-        raise Forbidden(_("Only an administrator of the installation can create accounts."))
+    require_administrator(actor)
     user = User(username=username, is_superuser=administrator)
     user.set_password(password)
     try:

@@ -11,12 +11,13 @@ from django.utils.translation import gettext as _
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.accounts.models import User
+from itembank.accounts.users import require_administrator
 from itembank.banks.frameworks import DEFAULT, Framework
 from itembank.banks.ids import IdPattern
 from itembank.banks.models import Bank, Demand, Membership, Role, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.banks.rules import Rules
-from itembank.errors import Conflict, Forbidden, Refusal
+from itembank.errors import Conflict, Refusal
 
 
 @transaction.atomic
@@ -28,8 +29,7 @@ def create_bank(
     *,
     is_demo: bool = False,
 ) -> Bank:
-    if not actor.administers_installation:
-        raise Forbidden(_("Only an administrator of the installation can create banks."))
+    require_administrator(actor)
     if not re.fullmatch(r"[A-Za-z0-9][-\w]{0,49}", slug, re.ASCII):
         raise Refusal(
             _("“{name}” cannot name a bank: use up to 50 letters, digits, - and _.").format(

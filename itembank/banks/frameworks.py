@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import msgspec
+from django.core.files import File
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
@@ -46,14 +47,16 @@ DEFAULT = Framework(
 )
 
 
-def read_framework(name: str, data: bytes) -> Framework:
+def read_framework(file: File | None) -> Framework:
+    if file is None:
+        return DEFAULT
     try:
-        if len(data) > MAX_BYTES:
+        if file.size > MAX_BYTES:
             raise Refusal(_("A framework file can be 1 MB at most."))
-        framework = msgspec.toml.decode(decode(data), type=Framework)
+        framework = msgspec.toml.decode(decode(file.read()), type=Framework)
         _check(framework)
     except (msgspec.DecodeError, RecursionError, Refusal) as error:
-        raise Refusal(f"{name}: {error}") from error
+        raise Refusal(f"{file.name}: {error}") from error
     return framework
 
 

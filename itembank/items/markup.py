@@ -2,7 +2,9 @@
 
 import re
 from html import escape, unescape
+from typing import Any
 
+import lxml.html
 import nh3
 from django.utils.translation import gettext as _
 
@@ -51,7 +53,7 @@ _CLEANER = nh3.Cleaner(
     attributes={tag: set(names.split()) for tag, names in _ATTRIBUTES.items()} | {"*": set()},
     attribute_filter=_own_media_only,
 )
-_STRIPPER = nh3.Cleaner(tags=set(), clean_content_tags={"annotation"})
+_SIGNS = {"mfrac": ("", "/"), "msup": ("", "^"), "msqrt": ("√", "")}
 
 
 def printable(text: str) -> str:
@@ -66,9 +68,22 @@ def sanitise(html: str) -> str:
 
 
 def plain(html: str) -> str:
-    """The words alone, for search and lists."""
-    spaced = re.sub(rf"<(?=/?(?:{_BLOCKS.replace(' ', '|')})\b)", " <", html)
-    return " ".join(unescape(_STRIPPER.clean(spaced)).split())
+    """The words alone, for search and lists. Formulas come out in one line, such as x^2/4."""
+    if "<" not in html:
+        return " ".join(unescape(html).split())
+    return " ".join(_words(lxml.html.fragment_fromstring(printable(html), "div")).split())
+
+
+def _words(element: Any) -> str:
+    if element.tag == "annotation" or not isinstance(element.tag, str):
+        return ""
+    parts = [_words(child) + (child.tail or "") for child in element]
+    if element.tag in _SIGNS:
+        opening, between = _SIGNS[element.tag]
+        simple = (part if re.fullmatch(r"[\w.,]*|\(.*\)", part) else f"({part})" for part in parts)
+        return opening + between.join(simple)
+    text = (element.text or "") + "".join(parts)
+    return f" {text} " if element.tag in _BLOCKS.split() else text
 
 
 def media_in(html: str) -> list[str]:

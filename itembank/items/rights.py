@@ -27,10 +27,10 @@ class Terms:
 
 def rights_with(bank: Bank, terms: Terms) -> Rights | None:
     """The bank's one record of these terms. Hold the bank's lock."""
-    if terms == Terms():
-        return None
     purposes = sorted({purpose.strip().casefold() for purpose in terms.purposes} - {""})
     fields = asdict(terms) | {"purposes": purposes}
+    if not any(fields.values()):
+        return None
     return bank.rights.filter(**fields).first() or bank.rights.create(**fields)
 
 

@@ -46,11 +46,7 @@ def submit(actor: Actor, bank: Bank, order: Order, *, foreground: bool = False) 
     """A worker takes the job once the transaction commits, unless the caller runs it itself."""
     require(actor, bank, order.needs)
     if sum(upload.size for upload in order.uploads) > settings.MAX_UPLOAD_BYTES:
-        raise Refusal(
-            _("One import can take {limit} MB at most. Split the file, or gzip a table.").format(
-                limit=settings.MAX_UPLOAD_BYTES // 2**20
-            )
-        )
+        raise too_large()
     with files.all_or_none() as save:
         uploads = [
             [PurePath(str(upload.name)).name, save(f"uploads/{uuid.uuid4().hex}", upload)]
@@ -67,6 +63,11 @@ def submit(actor: Actor, bank: Bank, order: Order, *, foreground: bool = False) 
     if not foreground:
         transaction.on_commit(lambda: _send(job.pk))
     return job
+
+
+def too_large() -> Refusal:
+    message = _("One import can take {limit} MB at most. Split the file, or gzip a table.")
+    return Refusal(message.format(limit=settings.MAX_UPLOAD_BYTES // 2**20))
 
 
 def visible_jobs(actor: Actor, bank: Bank) -> QuerySet[Job]:

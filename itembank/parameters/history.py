@@ -13,7 +13,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
-from itembank.items.models import ItemVersion
+from itembank.items.models import Item, ItemVersion
 from itembank.items.versions import freeze
 from itembank.parameters.models import Adoption, ModelName, ParameterRecord, Scale
 
@@ -27,6 +27,12 @@ def current_records(
     """The adopted record of each version that has one, by version ID."""
     records = ParameterRecord.objects.filter(version__in=versions, adoptions__is_current=True)
     return {record.version_id: record for record in records}
+
+
+def adoptions_of(item: Item) -> list[Adoption]:
+    """Across its versions, oldest first."""
+    adoptions = Adoption.objects.filter(version__item=item).order_by("pk")
+    return list(adoptions.select_related("record", "version", "user"))
 
 
 def fault_in(record: ParameterRecord, max_score: int) -> str | None:

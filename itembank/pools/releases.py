@@ -112,7 +112,7 @@ def find_release(bank: Bank, name: str) -> Release:
 
 
 def entries_of(release: Release) -> QuerySet[ReleaseItem]:
-    return release.items.select_related("version__stimulus", "record")
+    return release.items.select_related("version__item", "version__stimulus", "record")
 
 
 def with_wrong_key(entries: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem]:

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from pathlib import Path
+
+from exports.catalogue import FORMATS
+from exports.exporting import export_release
+from itembank.accounts.actors import OPERATOR
+from itembank.commands.base import BankCommand, Result
+from itembank.pools.releases import find_release
+
+
+class Command(BankCommand):
+    help = "Write a release in the format of a test player or another tool."
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--release", metavar="NAME", required=True)
+        parser.add_argument("--format", choices=list(FORMATS), required=True)
+        parser.add_argument("--out", metavar="DIR", type=Path, required=True)
+
+    def run(self, release: str, format: str, out: Path) -> Result:
+        export = export_release(OPERATOR, find_release(self.bank, release), format)
+        paths = {out / name: data for name, data in export.files.items()}
+        for path, data in paths.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        return {"files": [str(path) for path in paths], "left_out": export.left_out}
+
+    def show(self, result: Result) -> None:
+        self.facts(result, "files")
+        self.table(result["left_out"], "id", "source_id", "reason")

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from exports import api, pages
+
+ROUTE = "banks/<slug:bank>/releases/<str:name>/exports/<slug:format_name>/"
+
+urlpatterns = [
+    path(ROUTE, pages.export, name="export"),
+    path("api/" + ROUTE, api.Export.as_view()),
+]

@@ -1,0 +1,101 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from itembank.accounts.users import find_user, require_administrator
+from itembank.api.base import ApiView, BankView
+from itembank.api.shapes.banks import AuditShape, BankShape
+from itembank.banks import administration
+from itembank.banks.frameworks import read_framework
+from itembank.banks.models import Role
+from itembank.banks.permissions import Can, visible_banks
+
+
+class NewBank(serializers.Serializer):
+    bank = serializers.CharField()
+    name = serializers.CharField(default="")
+    framework = serializers.FileField(default=None, help_text="A TOML file.")
+
+
+class Configuration(serializers.Serializer):
+    id_pattern = serializers.CharField(default=None)
+    settings = serializers.DictField(default=dict)
+
+
+class Roles(serializers.Serializer):
+    username = serializers.CharField()
+    roles = serializers.ListField(child=serializers.ChoiceField(Role.choices))
+
+
+@extend_schema(tags=["banks"])
+class Banks(ApiView):
+    serializer_class = BankShape
+
+    @extend_schema(responses=BankShape(many=True))
+    def get(self, request: Request) -> Response:
+        """The banks in which you have a role."""
+        banks = visible_banks(self.actor).prefetch_related(
+            "domains__subdomains", "domains__demands"
+        )
+        return self.listing(banks)
+
+    @extend_schema(request=NewBank, responses={201: BankShape})
+    def post(self, request: Request) -> Response:
+        """Create a bank. For administrators of the installation."""
+        require_administrator(self.actor)
+        given = self.given(NewBank)
+        framework = read_framework(given["framework"])
+        bank = administration.create_bank(self.actor, given["bank"], given["name"], framework)
+        return Response(BankShape(bank).data, status=201)
+
+
+@extend_schema(tags=["banks"])
+class OneBank(BankView):
+    serializer_class = BankShape
+
+    def get(self, request: Request, bank: str) -> Response:
+        """The bank's framework and settings."""
+        return Response(BankShape(self.bank).data)
+
+    @extend_schema(request=Configuration)
+    def patch(self, request: Request, bank: str) -> Response:
+        """Change settings, or widen the ID pattern."""
+        given = self.given(Configuration)
+        changed = administration.configure(
+            self.actor, self.bank, given.get("settings", {}), id_pattern=given.get("id_pattern")
+        )
+        return Response(BankShape(changed).data)
+
+
+@extend_schema(tags=["banks"])
+class Members(BankView):
+    serializer_class = Roles
+    write_needs = Can.MANAGE
+
+    def post(self, request: Request, bank: str) -> Response:
+        """Replace a person's roles in the bank."""
+        given = self.given(Roles)
+        administration.set_roles(
+            self.actor, self.bank, find_user(given["username"]), given["roles"]
+        )
+        return Response(given)
+
+
+@extend_schema(tags=["banks"])
+class Audit(BankView):
+    serializer_class = AuditShape
+    read_needs = Can.MAINTAIN
+
+    @extend_schema(responses=AuditShape(many=True))
+    def get(self, request: Request, bank: str) -> Response:
+        """Every change and download, newest first."""
+        return self.listing(self.bank.audit.order_by("-pk"))
+
+
+urlpatterns = [
+    path("", OneBank.as_view()),
+    path("members/", Members.as_view()),
+    path("audit/", Audit.as_view()),
+]

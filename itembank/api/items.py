@@ -1,0 +1,171 @@
+import mimetypes
+from dataclasses import replace
+
+from django.http import HttpResponse
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from itembank.api.base import BankView
+from itembank.api.shapes.items import (
+    ItemDetailShape,
+    ItemShape,
+    RightsShape,
+    describe_item,
+    describe_items,
+)
+from itembank.banks.permissions import Can
+from itembank.items import rights, versions
+from itembank.items.content import Content
+from itembank.items.lookup import find_version
+from itembank.items.media import read_media
+from itembank.items.models import ItemVersion
+from itembank.loop.filters import ItemFilter
+from itembank.parameters.history import carry_over
+
+
+class NewItem(serializers.Serializer):
+    domain = serializers.CharField()
+    subdomain = serializers.CharField(help_text="A name or a number.")
+    demand = serializers.CharField(help_text="A name or a number.")
+    title = serializers.CharField(default="", max_length=1000)
+    content = serializers.JSONField()
+
+
+class Edit(serializers.Serializer):
+    revision = serializers.IntegerField(help_text="The revision that you read.")
+    subdomain = serializers.CharField(required=False)
+    demand = serializers.CharField(required=False)
+    title = serializers.CharField(required=False, allow_blank=True, max_length=1000)
+    content = serializers.JSONField(required=False)
+
+
+class NewRights(RightsShape):
+    source = serializers.CharField(default="", allow_blank=True)  # type: ignore[assignment]
+
+    class Meta(RightsShape.Meta):
+        fields = ["source", *RightsShape.Meta.fields]
+
+
+class Key(serializers.Serializer):
+    key = serializers.CharField(help_text='Such as "C", "A,C" or "8 | eight".')
+
+
+class Reason(serializers.Serializer):
+    reason = serializers.CharField()
+
+
+@extend_schema(tags=["items"])
+class ItemView(BankView):
+    serializer_class = ItemDetailShape
+
+    @property
+    def item_version(self) -> ItemVersion:
+        return find_version(self.bank, self.kwargs["id"])
+
+
+class Items(ItemView):
+    write_needs = Can.WRITE
+
+    @extend_schema(
+        parameters=[OpenApiParameter(name) for name in ItemFilter.declared_filters],
+        responses=ItemShape(many=True),
+    )
+    def get(self, request: Request, bank: str) -> Response:
+        """The latest version of each item."""
+        return self.listing(ItemFilter(self.bank, request.query_params).checked(), describe_items)
+
+    @extend_schema(request=NewItem, responses={201: ItemDetailShape})
+    def post(self, request: Request, bank: str) -> Response:
+        """Write a new item. It starts as a draft."""
+        given = self.given(NewItem)
+        domain = self.bank.domain(given["domain"])
+        draft = versions.Draft(
+            given["title"],
+            domain.subdomain(given["subdomain"]),
+            domain.demand(given["demand"]),
+            Content.from_json(given["content"]),
+        )
+        [version] = versions.create_items(self.actor, self.bank, [versions.NewItem(draft)])
+        return Response(describe_item(version), status=201)
+
+
+class OneItem(ItemView):
+    write_needs = Can.WRITE
+
+    def get(self, request: Request, bank: str, id: str) -> Response:
+        """One version, with its content, rights and the item's parameter history."""
+        return Response(describe_item(self.item_version))
+
+    @extend_schema(request=Edit)
+    def put(self, request: Request, bank: str, id: str) -> Response:
+        """Change the fields given. A frozen version stays as it is, and the next one starts."""
+        version, given = self.item_version, self.given(Edit)
+        revision, domain = given.pop("revision"), version.item.domain
+        readers = {
+            "title": str,
+            "subdomain": domain.subdomain,
+            "demand": domain.demand,
+            "content": Content.from_json,
+        }
+        changes = {name: readers[name](value) for name, value in given.items()}  # type: ignore[operator]
+        draft = replace(versions.Draft.of(version), **changes)
+        return Response(
+            describe_item(versions.save_draft(self.actor, version, draft, revision=revision))
+        )
+
+
+class ItemRights(ItemView):
+    @extend_schema(request=NewRights)
+    def put(self, request: Request, bank: str, id: str) -> Response:
+        """Replace the item's source and rights."""
+        given = self.given(NewRights)
+        source = given.pop("source")
+        rights.set_rights(
+            self.actor, self.bank, [self.item_version.item], source, rights.Terms(**given)
+        )
+        return Response(describe_item(self.item_version))
+
+
+class CorrectKey(ItemView):
+    @extend_schema(request=Key)
+    def post(self, request: Request, bank: str, id: str) -> Response:
+        """Make a version with another key. Stored raw answers are scored by it from now on."""
+        corrected = versions.correct_key(self.actor, self.item_version, self.given(Key)["key"])
+        return Response(describe_item(corrected))
+
+
+class Retire(ItemView):
+    @extend_schema(request=Reason)
+    def post(self, request: Request, bank: str, id: str) -> Response:
+        """Take the item out of future releases."""
+        versions.retire(self.actor, self.item_version.item, self.given(Reason)["reason"])
+        return Response(describe_item(self.item_version))
+
+
+class CarryOver(ItemView):
+    @extend_schema(request=Reason)
+    def post(self, request: Request, bank: str, id: str) -> Response:
+        """Give this version the parameters of the one before it."""
+        carry_over(self.actor, self.item_version, self.given(Reason)["reason"])
+        return Response(describe_item(self.item_version))
+
+
+class Media(ItemView):
+    @extend_schema(responses={(200, "*/*"): bytes})
+    def get(self, request: Request, bank: str, name: str) -> HttpResponse:
+        """A picture that content refers to as `media/NAME`."""
+        return HttpResponse(read_media(self.bank, name), content_type=mimetypes.guess_type(name)[0])
+
+
+urlpatterns = [
+    path("items/", Items.as_view()),
+    path("items/<str:id>/", OneItem.as_view()),
+    path("items/<str:id>/rights/", ItemRights.as_view()),
+    path("items/<str:id>/correct-key/", CorrectKey.as_view()),
+    path("items/<str:id>/retire/", Retire.as_view()),
+    path("items/<str:id>/carry-over/", CarryOver.as_view()),
+    path("media/<str:name>", Media.as_view()),
+]

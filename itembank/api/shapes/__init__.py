@@ -1,0 +1,1 @@
+"""The JSON that the API and the commands give, defined once for both."""

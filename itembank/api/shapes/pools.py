@@ -1,0 +1,32 @@
+from rest_framework import serializers
+
+from itembank.pools.models import Release
+
+
+class LeftOutShape(serializers.Serializer):
+    id = serializers.CharField()
+    source_id = serializers.CharField(allow_null=True)
+    code = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class ReleaseShape(serializers.ModelSerializer):
+    domain = serializers.CharField(source="domain.code")
+    items = serializers.SerializerMethodField()
+    left_out = LeftOutShape(many=True)
+
+    class Meta:
+        model = Release
+        fields = [
+            "name",
+            "domain",
+            "kind",
+            "purpose",
+            "created_at",
+            "items",
+            "left_out",
+            "checksum",
+        ]
+
+    def get_items(self, release: Release) -> list[str]:
+        return list(release.items.values_list("version__structured_id", flat=True))

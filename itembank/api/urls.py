@@ -1,0 +1,14 @@
+from django.shortcuts import render
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from itembank.api import banks, imports, items, jobs, pools, reviews
+
+SUBJECTS = [banks, items, imports, reviews, pools, jobs]
+
+urlpatterns = [
+    path("", render, {"template_name": "api/docs.html"}, name="api-docs"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("banks/", banks.Banks.as_view()),
+    *(path("banks/<slug:bank>/", include(subject.urlpatterns)) for subject in SUBJECTS),
+]

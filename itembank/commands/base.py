@@ -1,0 +1,149 @@
+"""What every command shares: the data folder, --json, refusals and the progress bar."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+from filelock import FileLock
+from tabulate import tabulate
+from tqdm import tqdm
+
+from itembank.accounts.actors import OPERATOR
+from itembank.banks.models import Bank
+from itembank.banks.permissions import open_bank
+from itembank.errors import Refusal
+from itembank.items.markup import printable
+from itembank.jobs.queue import Order, too_large
+from itembank.jobs.work import run_now
+
+Result = dict[str, Any]
+
+
+class ProductCommand(BaseCommand):
+    """`run` gets the command's own options and returns its JSON. `show` prints that for people."""
+
+    requires_system_checks = ()  # they would load every view
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.prog = parser.prog.replace("_", "-")
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        self._shared = {action.dest for action in parser._actions} | {
+            "stdout",
+            "stderr",
+            "skip_checks",
+        }
+        self.arguments(parser)
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        """Adds the command's own."""
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        with FileLock(settings.HOME / "migrate.lock"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+
+    def run(self, *args: Any, **options: Any) -> Result:
+        raise NotImplementedError
+
+    def show(self, result: Result) -> None:
+        self.facts(result, *result)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            self.prepare(options)
+            result = self.run(**{k: v for k, v in options.items() if k not in self._shared})
+        except Refusal as refusal:
+            if options["json"] and refusal.details:
+                self.stdout.write(json.dumps(refusal.details))
+            raise CommandError(printable(str(refusal))) from refusal
+        except (OSError, OperationalError) as error:
+            raise CommandError(error) from error
+        if options["json"]:
+            self.stdout.write(json.dumps(result, allow_nan=False))
+        else:
+            self.show(result)
+
+    def say(self, text: str) -> None:
+        self.stdout.write(printable(text))
+        self.stdout.flush()
+
+    def facts(self, result: Result, *keys: str) -> None:
+        for key in keys:
+            self.say(f"{key.replace('_', ' ')}: {_cell(result[key])}")
+
+    def table(self, rows: Sequence[Result], *columns: str) -> None:
+        """Columns that are empty throughout are left out."""
+        filled = [name for name in columns if any(_cell(row.get(name)) for row in rows)]
+        if filled:
+            cells = [[_cell(row.get(name)) for name in filled] for row in rows]
+            numeric = [
+                any(isinstance(row.get(name), int | float) for row in rows) for name in filled
+            ]
+            align = ["right" if is_number else "left" for is_number in numeric]
+            self.say(tabulate(cells, filled, disable_numparse=True, colalign=align))
+
+
+class BankCommand(ProductCommand):
+    """Its first argument names a bank, which `run` finds as `self.bank`."""
+
+    bank: Bank
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("bank", metavar="BANK")
+        super().add_arguments(parser)
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        super().prepare(options)
+        self.bank = open_bank(OPERATOR, options["bank"])
+
+    def run_job(self, order: Order) -> Result:
+        layout = "{desc} {percentage:3.0f}% {bar}"
+        with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
+
+            def watch(progress: float, step: str) -> None:
+                bar.n, bar.desc = progress, step or bar.desc
+                bar.refresh()
+
+            return run_now(OPERATOR, self.bank, order, watch)
+
+
+def file_argument(text: str) -> File:
+    try:
+        path = Path(text)
+        if path.stat().st_size > settings.MAX_UPLOAD_BYTES:
+            raise ArgumentTypeError(f"{text}: {too_large()}")
+        return ContentFile(path.read_bytes(), name=text)
+    except OSError as error:
+        raise ArgumentTypeError(f"{text}: {error.strerror}") from error
+
+
+def day_argument(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError as error:
+        raise ArgumentTypeError(
+            _("“{text}” is not a day such as 2027-01-31").format(text=text)
+        ) from error
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, float):
+        return f"{value:z.3f}"
+    return "" if value is None else " ".join(str(value).split())

@@ -1,0 +1,42 @@
+"""A new batch of responses, and what it sets in motion."""
+
+import re
+from itertools import count
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from itembank.banks.models import Bank
+from itembank.imports.options import ResponseOptions
+from itembank.imports.responses import read_responses
+from itembank.jobs.work import Work
+from itembank.responses.batches import store_batch
+
+
+def run_import(work: Work) -> None:
+    [(file_name, data)] = work.uploads()
+    options = msgspec.convert(work.arguments["options"], ResponseOptions)
+    work.report(0, _("Reading and checking the answers"))
+    read = read_responses(work.bank, file_name, data, options, lambda done: work.report(0.9 * done))
+    work.report(0.9, _("Storing the batch"))
+    with work.finishing() as result:
+        work.bank.lock()
+        name = work.arguments["name"] or _unused_name(work.bank, file_name)
+        batch, is_new = store_batch(
+            work.actor, work.bank, read.prepared, name, timed_paper=work.arguments["timed_paper"]
+        )
+        result.update(
+            batch=batch.name,
+            batch_id=batch.pk,
+            persons=batch.persons,
+            responses=batch.responses,
+            new=is_new,
+            notes=read.notes,
+        )
+
+
+def _unused_name(bank: Bank, file_name: str) -> str:
+    stem = re.sub(r"\.\w+(\.gz)?$", "", file_name)[:190] or file_name
+    taken = set(bank.batches.filter(name__startswith=stem).values_list("name", flat=True))
+    names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    return next(name for name in names if name not in taken)

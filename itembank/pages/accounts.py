@@ -1,0 +1,124 @@
+"""Signing in, the first administrator, accounts and API tokens."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse_lazy
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from itembank.accounts import tokens, users
+from itembank.pages.base import actor_of, attempt, bound, user_of
+
+
+class AccountForm(forms.Form):
+    username = forms.CharField(label=_("User name"), max_length=150)
+    password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        help_text=_("At least 8 characters, and not a common one."),
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+    again = forms.CharField(label=_("Password again"), strip=False, widget=forms.PasswordInput)
+
+    def clean(self) -> None:
+        if self.cleaned_data.pop("again", None) != self.cleaned_data.get("password"):
+            self.add_error("again", _("The two passwords differ."))
+
+
+class SetupForm(AccountForm):
+    code = forms.CharField(
+        label=_("Set-up code"), help_text=_("The end of the link that the server printed.")
+    )
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What is it for?"), max_length=100)
+    days = forms.IntegerField(label=_("Days until it expires"), initial=365)
+
+
+class SignIn(auth.LoginView):
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(needs_administrator=users.needs_administrator(), **context)
+
+
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
+    template_name = "parts/form_page.html"
+    extra_context = {"title": _("Change your password"), "button": _("Change password")}
+    success_url = reverse_lazy("account")
+    success_message = _("Your password is changed.")
+
+
+@login_not_required
+def setup(request: HttpRequest) -> HttpResponse:
+    if not users.needs_administrator():
+        return redirect("home")
+
+    def create(**values: str) -> HttpResponse:
+        login(request, users.create_first_administrator(**values))
+        return redirect("home")
+
+    form = bound(SetupForm, request, initial={"code": request.GET.get("code", "")})
+    return attempt(form, create) or render(request, "accounts/setup.html", {"form": form})
+
+
+@login_not_required
+def demo(request: HttpRequest, code: str) -> HttpResponse:
+    login(request, users.demo_user(code))
+    membership = user_of(request).memberships.first()
+    return redirect("overview", membership.bank.slug) if membership else redirect("home")
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    def page(form: TokenForm, secret: str = "") -> HttpResponse:
+        context = {"form": form, "secret": secret, "tokens": user_of(request).tokens.order_by("pk")}
+        return render(request, "accounts/account.html", context)
+
+    def create(name: str, days: int) -> HttpResponse:
+        return page(
+            TokenForm(), tokens.create_token(actor_of(request), user_of(request), name, days)
+        )
+
+    form = bound(TokenForm, request)
+    return attempt(form, create) or page(form)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    tokens.revoke_token(actor_of(request), get_object_or_404(user_of(request).tokens, pk=pk))
+    messages.success(request, _("The token no longer works."))
+    return redirect("account")
+
+
+def new_account(request: HttpRequest) -> HttpResponse:
+    users.require_administrator(actor_of(request))
+
+    def create(username: str, password: str) -> HttpResponse:
+        users.create_user(actor_of(request), username, password)
+        messages.success(request, _("The account is ready. Give it a role under a bank's Members."))
+        return redirect("home")
+
+    form = bound(AccountForm, request)
+    context = {"form": form, "title": _("New account"), "button": _("Create account")}
+    return attempt(form, create) or render(request, "parts/form_page.html", context)
+
+
+urlpatterns = [
+    path("sign-in/", SignIn.as_view(), name="sign-in"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("setup/", setup, name="setup"),
+    path("demo/<str:code>/", demo, name="demo"),
+    path("account/", account, name="account"),
+    path("account/password/", ChangePassword.as_view(), name="change-password"),
+    path("account/tokens/<int:pk>/revoke/", revoke_token, name="revoke-token"),
+    path("accounts/new/", new_account, name="new-account"),
+]

@@ -1,0 +1,10 @@
+const domNode = document.getElementById("api");
+SwaggerUIBundle({
+  domNode,
+  url: domNode.dataset.schema,
+  defaultModelsExpandDepth: -1,
+  requestInterceptor(request) {
+    request.headers["X-CSRFToken"] = domNode.dataset.csrf;
+    return request;
+  },
+});
