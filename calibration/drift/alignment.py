@@ -8,6 +8,7 @@ to have changed by then. Belief, links and the variance beyond sampling error ar
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.drift import scatter
 from calibration.drift.changes import Series, chance_changed
@@ -18,7 +19,7 @@ from calibration.items import Floats
 # shifts of this SD, in units of the size that matters, count as none in each round.
 TOLERANCES = (0.6, 0.4, 0.2, 0.2, 0.2)
 MIN_BELIEF = 1e-4
-SUPERSEDED_VARIANCE = 0.5**2  # between an adopted value and answers from before its time
+SUPERSEDED_VARIANCE = 1.0  # between an adopted value and answers from before its time
 NO_KNOWLEDGE = 100.0
 
 
@@ -93,12 +94,8 @@ def _fit(channel: Channel, history: History, beliefs: _Beliefs) -> Alignment:
     # Batches of one period share the period's deviation, so splitting a month adds no certainty.
     together = history.by_period(channel.information)[:, history.period_of_batch]
     weight = channel.information / (1 + period_variance * together)
-    superseded = weight / (1 + SUPERSEDED_VARIANCE * weight)
-    pinned = np.where(history.own, weight, superseded) * ~history.new * channel.comparable[:, None]
-    trusted = weight * history.new * beliefs.unchanged
-    links = _links(channel, trusted, pinned, beliefs.banked_holds / banked_variance)
+    links, link_variance = _links(channel, history, weight, beliefs, banked_variance)
     value = channel.value - channel.design @ links.T
-    link_variance = 1 / (trusted + pinned).sum(axis=0).clip(1e-9)
     weight = weight / (1 + link_variance * weight)
     period_weight = history.by_period(weight * history.new)
     series = Series(
@@ -113,9 +110,35 @@ def _fit(channel: Channel, history: History, beliefs: _Beliefs) -> Alignment:
     )
 
 
-def _links(channel: Channel, trusted: Floats, pinned: Floats, banked_weight: Floats) -> Floats:
-    """Solve for the links with the items' levels eliminated. Pinned estimates have level 0."""
-    design, value, weight = channel.design, channel.value, trusted + pinned
+def _links(
+    channel: Channel, history: History, weight: Floats, beliefs: _Beliefs, banked_variance: Floats
+) -> tuple[Floats, Floats]:
+    """Answers that are not new evidence still link their batch.
+
+    Those that an adopted value came from stand at that value. Those from before its time have a
+    level of their own, as if they were to another item.
+    """
+    pinned = weight * history.own * channel.comparable[:, None]
+    trusted = weight * history.new * beliefs.unchanged
+    earlier = weight * ~(history.new | history.own)
+    twice = earlier.any(axis=1)
+    links = _solve(
+        channel,
+        rows=np.concatenate([np.arange(len(weight)), np.flatnonzero(twice)]),
+        trusted=np.vstack([trusted, earlier[twice]]),
+        pinned=np.vstack([pinned, np.zeros_like(pinned[twice])]),
+        banked_weight=np.append(
+            beliefs.banked_holds / banked_variance, np.full(twice.sum(), 1 / SUPERSEDED_VARIANCE)
+        ),
+    )
+    return links, 1 / (trusted + pinned + earlier).sum(axis=0).clip(1e-9)
+
+
+def _solve(
+    channel: Channel, rows: NDArray[np.intp], trusted: Floats, pinned: Floats, banked_weight: Floats
+) -> Floats:
+    """Least squares for the links, with the rows' levels eliminated."""
+    design, value, weight = channel.design[rows], channel.value[rows], trusted + pinned
     items, terms = design.shape
     level_weight = banked_weight + trusted.sum(axis=1)
     level = (trusted * value).sum(axis=1) / level_weight

@@ -83,8 +83,14 @@ class Candidates:
 
     def log_odds(self, size: float, tolerance: float) -> Floats:
         """Each candidate's part of the Bayes factor."""
-        factor = log_bayes_factor(self.shift, self.variance, size, tolerance)
-        return np.where(self.share > 0, factor + np.log(self.share.clip(1e-300)), -np.inf)
+        factor = log_bayes_factor(self.shift, self.variance, size, 0.0)
+        parts = np.where(self.share > 0, factor + np.log(self.share.clip(1e-300)), -np.inf)
+        # An item's candidates must all face the same alternative, or the vaguer ones would win.
+        form = parts.max(axis=2).argmax(axis=0)
+        rows = np.arange(len(form))
+        best = (form, rows, parts[form, rows].argmax(axis=1))
+        tolerant = log_bayes_factor(self.shift[best], self.variance[best], size, tolerance)
+        return parts + (tolerant - factor[best])[:, None]
 
 
 def density(deviation: Floats, variance: Floats) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from calibration.exceptions import CalibrationError
 from calibration.items import Floats, Item, probabilities
 from calibration.responses import Responses
 
@@ -20,6 +21,7 @@ PRIOR_PRECISION = np.diag([0.5**-2, 0.2**-2])  # difficulty in logits, log slope
 COHORT_PRIOR_PERSONS = 2
 TOLERANCE = 2e-3
 MAX_ITERATIONS = 40
+SLOPE_ITERATIONS = 3
 ANSWERS_AT_ONCE = 4096
 
 
@@ -77,17 +79,26 @@ def measure(responses: Responses, items: Mapping[Any, Item], source: str = "") -
     score = responses.score[keep]
     _check_scores(labels, adopted, item, score)
     batch = _Batch(adopted, person, item, score)
-    batch.fit()
+    batch.fit(MAX_ITERATIONS)
+    mean, variance, columns = float(batch.mean), float(batch.variance), batch.estimates()
+    rasch = ~batch.free_slope
+    if rasch.any():
+        # One step from a slope of 1 would overshoot for an item that has turned flat.
+        batch.free_slope[:] = True
+        batch.fit(SLOPE_ITERATIONS)
+        freed = batch.estimates()
+        for name in ("slope", "slope_information"):
+            columns[name][rasch] = freed[name][rasch]
     return Evidence(
         source,
         persons=len(batch.posterior),
-        mean=float(batch.mean),
-        variance=float(batch.variance),
+        mean=mean,
+        variance=variance,
         labels=tuple(labels),
         answers=tuple(np.bincount(item).tolist()),
         shapes=tuple(map(shape, adopted)),
         ignored=ignored,
-        **{name: tuple(column.tolist()) for name, column in batch.estimates().items()},
+        **{name: tuple(column.tolist()) for name, column in columns.items()},
     )
 
 
@@ -95,7 +106,7 @@ def _check_scores(labels: list[Any], items: list[Item], item: Any, score: Any) -
     impossible = (score < 0) | (score > np.array([each.max_score for each in items])[item])
     if impossible.any():
         index = item[impossible][0]
-        raise ValueError(
+        raise CalibrationError(
             f"Item {labels[index]} has a score of {score[impossible][0]}, but its parameters "
             f"allow 0 to {items[index].max_score}."
         )
@@ -138,8 +149,8 @@ class _Batch:
         sharpest = np.bincount(person, self.start[item, 1] ** 2 * points[item] / 4).max()
         self.nodes = np.linspace(-5, 5, int(np.clip(10 * np.sqrt(sharpest + 1), 25, 151)))
 
-    def fit(self) -> None:
-        for _ in range(MAX_ITERATIONS):
+    def fit(self, iterations: int) -> None:
+        for _ in range(iterations):
             before = np.append(self.change, (self.mean, self.variance))
             self._expect()
             self._maximise()

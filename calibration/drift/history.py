@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 
 from calibration.drift.evidence import Evidence, shape
 from calibration.drift.inputs import Banked
+from calibration.exceptions import CalibrationError
 from calibration.items import Floats
 
 Mask = NDArray[np.bool_]
 Periods = Mapping[str, Evidence | Sequence[Evidence]]
 MIN_ITEMS = 3  # with fewer, a change of an item cannot be told from a change of the cohort
+MIN_PERSONS = 5  # with fewer, a cohort mean of their own biases the items outwards
 COLUMNS = ("answers", "centre", "logit", "logit_information", "slope", "slope_information")
 
 
 def month_number(period: str) -> int:
     if not re.fullmatch(r"[0-9]{4}-(0[1-9]|1[0-2])", period):
-        raise ValueError(f"A period is a month written as YYYY-MM, not {period!r}.")
+        raise CalibrationError(f"A period is a month written as YYYY-MM, not {period!r}.")
     return 12 * int(period[:4]) + int(period[5:])
 
 
@@ -52,6 +54,7 @@ class History:
             (period, batch, _table(batch, rows, shapes))
             for period in sorted(periods, key=month_number)
             for batch in _in_order(periods[period])
+            if batch.persons >= MIN_PERSONS
         ]
         found = [entry for entry in found if np.count_nonzero(entry[2][0]) >= MIN_ITEMS]
         names, starts, period_of_batch = np.unique(

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from calibration.drift.evidence import curves, information
+from calibration.exceptions import CalibrationError
 from calibration.items import Floats, Item, StandardErrors
 
 ErrorBasis = Literal["stated", "sample_size", "spread"]
@@ -25,7 +26,7 @@ class Rules:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if not value > 0:
-                raise ValueError(f"The drift rule {name} must be above 0, not {value}.")
+                raise CalibrationError(f"The drift rule {name} must be above 0, not {value}.")
 
 
 @dataclass(frozen=True)

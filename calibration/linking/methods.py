@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from scipy.optimize import least_squares
 
+from calibration.exceptions import CalibrationError
 from calibration.items import Floats, Item, StandardErrors, probabilities
 
 Method = Literal["mean_mean", "mean_sigma", "haebara", "stocking_lord"]
@@ -65,7 +66,7 @@ class Link:
 def link(new: Mapping[Any, Item], banked: Mapping[Any, Item], method: Method = "mean_mean") -> Link:
     """Link on all the items that `new` and `banked` share. Between Rasch items it is a shift."""
     if method not in get_args(Method):
-        raise ValueError(f"The linking method is one of {get_args(Method)}, not {method!r}.")
+        raise CalibrationError(f"The linking method is one of {get_args(Method)}, not {method!r}.")
     anchors = tuple(label for label in new if label in banked)
     source, target = [new[label] for label in anchors], [banked[label] for label in anchors]
     rasch = all(item.model == "rasch" for item in source + target)
@@ -81,12 +82,12 @@ def link(new: Mapping[Any, Item], banked: Mapping[Any, Item], method: Method = "
 
 def _check(anchors: tuple[Any, ...], source: list[Item], target: list[Item], least: int) -> None:
     if len(anchors) < least:
-        raise ValueError(
+        raise CalibrationError(
             f"A link needs {least} common items or more, and there are {len(anchors)}."
         )
     for label, new, banked in zip(anchors, source, target, strict=True):
         if new.max_score != banked.max_score:
-            raise ValueError(
+            raise CalibrationError(
                 f"Item {label} has a top score of {new.max_score} here and of {banked.max_score} "
                 "in the bank, so it cannot link them."
             )
@@ -105,7 +106,7 @@ def _by_moments(source: list[Item], target: list[Item], by_spread: bool) -> Floa
     if by_spread:
         variance, new_variance = square - b**2, new_square - new_b**2
         if min(variance.min(), new_variance.min()) < 1e-10:
-            raise ValueError("Mean/sigma needs common items of different difficulty.")
+            raise CalibrationError("Mean/sigma needs common items of different difficulty.")
         slope = np.sqrt(variance / new_variance)
     return np.column_stack([slope, b - slope * new_b])
 
