@@ -60,6 +60,25 @@ class NewItem:
     rights: Rights | None = None
 
 
+@dataclass(frozen=True)
+class Edit:
+    """`revision` is the save of `base` that the editor started from.
+
+    `number` starts a version with a number that an imported ID prescribes.
+    """
+
+    base: ItemVersion
+    draft: Draft
+    revision: int
+    number: int | None = None
+
+
+_DRAFT_FIELDS = (
+    *("structured_id", "status", "revision", "title", "subdomain", "demand", "stimulus"),
+    *("data", "format", "max_score", "search_text"),
+)
+
+
 @transaction.atomic
 def create_items(
     actor: Actor, bank: Bank, new_items: Sequence[NewItem], *, imported: bool = False
@@ -95,7 +114,6 @@ def create_items(
     return versions
 
 
-@transaction.atomic
 def save_draft(
     actor: Actor,
     base: ItemVersion,
@@ -105,36 +123,56 @@ def save_draft(
     number: int | None = None,
     imported: bool = False,
 ) -> ItemVersion:
-    """Saves over an open draft, or starts the version after a frozen one.
+    """Saves over an open draft, or starts the version after a frozen one."""
+    edit = Edit(base, draft, revision, number)
+    return save_drafts(actor, base.item.bank, [edit], imported=imported)[0]
 
-    `revision` is the save of `base` that the editor started from. `number` starts a version with
-    a number that an imported ID prescribes.
-    """
-    bank = base.item.bank
+
+@transaction.atomic
+def save_drafts(
+    actor: Actor, bank: Bank, edits: Sequence[Edit], *, imported: bool = False
+) -> list[ItemVersion]:
+    """`save_draft` for many different items. The number of queries does not grow with them."""
     require(actor, bank, Can.WRITE)
     bank.lock()
-    version = base.item.latest
-    if (version.pk, version.revision) != (base.pk, revision):
+    held = ItemVersion.objects.filter(item__bank=bank, item__in=[e.base.item_id for e in edits])
+    last = dict(held.values_list("item").annotate(Max("number")))
+    current = held.filter(is_latest=True).select_related("subdomain", "demand", "stimulus")
+    latest = {version.item_id: version for version in current}
+    versions, changed, succeeded = [], [], []
+    for edit in edits:
+        version = _unchanged_since(edit, latest[edit.base.item_id])
+        content = _without_outdated_slides(edit.draft.content.sanitised(), version)
+        draft = replace(edit.draft, content=content)
+        if draft != Draft.of(version) or edit.number is not None:
+            if version.frozen or edit.number is not None:
+                succeeded.append(version.pk)
+                number = max(edit.number or 0, last[version.item_id] + 1)
+                version = ItemVersion(item=version.item, number=number, edition=number)
+            else:
+                version.revision += 1
+                version.status = Status.DRAFT
+            changed.append(_fill(version, draft))
+        versions.append(version)
+    ItemVersion.objects.filter(pk__in=succeeded).update(is_latest=False, frozen=True)
+    ItemVersion.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=_DRAFT_FIELDS
+    )
+    known = set(IssuedId.objects.filter(version__in=changed).values_list("text", flat=True))
+    issued = [version for version in changed if version.structured_id not in known]
+    _keep(actor, bank, changed, "imported" if imported else "edited", issued=issued)
+    return versions
+
+
+def _unchanged_since(edit: Edit, latest: ItemVersion) -> ItemVersion:
+    if (latest.pk, latest.revision) != (edit.base.pk, edit.revision):
         raise Conflict(
             _("{id} was changed by someone else in the meantime. Your text was not saved.").format(
-                id=version
+                id=latest
             )
         )
-    draft = replace(draft, content=_without_outdated_slides(draft.content.sanitised(), version))
-    if draft == Draft.of(version) and number is None:
-        return version
-    if version.frozen or number is not None:
-        ItemVersion.objects.filter(pk=version.pk).update(is_latest=False, frozen=True)
-        number = max(number or 0, _next_number(version.item))
-        version = ItemVersion(item=version.item, number=number, edition=number)
-    else:
-        version.revision += 1
-        version.status = Status.DRAFT
-    _fill(version, draft).save()
-    is_new_id = not version.issued_ids.filter(text=version.structured_id).exists()
-    issued = [version] if is_new_id else []
-    _keep(actor, bank, [version], "imported" if imported else "edited", issued=issued)
-    return version
+    latest.item = edit.base.item
+    return latest
 
 
 @transaction.atomic
@@ -170,14 +208,22 @@ def correct_key(actor: Actor, wrong: ItemVersion, key: str) -> ItemVersion:
     return version
 
 
-@transaction.atomic
 def retire(actor: Actor, item: Item, reason: str) -> None:
     """Takes the item out of future releases. A later edit starts a new draft of it."""
-    require(actor, item.bank, Can.MAINTAIN)
-    item.bank.lock()
-    if not item.versions.exclude(status=Status.RETIRED).update(status=Status.RETIRED, frozen=True):
-        raise Conflict(_("{id} is retired already.").format(id=item))
-    audit.record(actor, item.bank, "retired", item.latest, reason=reason)
+    retire_items(actor, item.bank, [item], reason)
+
+
+@transaction.atomic
+def retire_items(actor: Actor, bank: Bank, items: Sequence[Item], reason: str) -> None:
+    require(actor, bank, Can.MAINTAIN)
+    bank.lock()
+    versions = ItemVersion.objects.filter(item__bank=bank, item__in=items)
+    in_use = versions.exclude(status=Status.RETIRED)
+    retiring = set(in_use.values_list("item", flat=True))
+    if retired := next((item for item in items if item.pk not in retiring), None):
+        raise Conflict(_("{id} is retired already.").format(id=retired))
+    in_use.update(status=Status.RETIRED, frozen=True)
+    audit.record(actor, bank, "retired", versions.filter(is_latest=True), reason=reason)
 
 
 def freeze(versions: Iterable[ItemVersion]) -> None:

@@ -26,7 +26,7 @@ def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]
         )
     if settled := [str(row) for row in rows if row.status not in UNAPPROVED]:
         raise Conflict(_("Approved or retired already: {ids}.").format(ids=some(settled)))
-    if own := _written_by(actor, bank, rows):
+    if own := written_by(actor, bank, rows):
         raise Forbidden(
             _(
                 "You wrote {ids}, so someone else has to approve. A team of one can allow "
@@ -42,7 +42,8 @@ def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]
     audit.record(actor, bank, "approved", rows)
 
 
-def _written_by(actor: Actor, bank: Bank, versions: list[ItemVersion]) -> list[str]:
+def written_by(actor: Actor, bank: Bank, versions: Sequence[ItemVersion]) -> list[str]:
+    """The IDs of those that the actor may not approve, having written them."""
     if actor.user is None or bank.rules.self_approval:
         return []
     saves = DraftSave.objects.filter(version__in=versions, user=actor.user)
