@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 
 class Spot(Struct, frozen=True, forbid_unknown_fields=True):
-    """A place as the report gives it. An empty `file` stands for every file."""
+    """A place in the report. Without `file` it is in every file; `Spot()` is everywhere."""
 
     file: str = ""
     slide: int | None = None
@@ -30,4 +30,5 @@ class ItemOptions(Struct, frozen=True, forbid_unknown_fields=True):
     sheet: str = ""
     columns: dict[str, str] = {}  # a table's heading → our column name, or "" to leave it out
     skip: tuple[Spot, ...] = ()
+    overwrite: tuple[Spot, ...] = ()  # where a conflict is to end in a new draft
     keys: tuple[GivenKey, ...] = ()

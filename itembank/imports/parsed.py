@@ -1,8 +1,11 @@
 """What a reader makes of a file, before anything is compared with the bank."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
+from itembank.errors import Refusal
+from itembank.imports.facts import Facts
 from itembank.items.content import Content
 from itembank.items.pictures import Picture
 
@@ -24,6 +27,14 @@ class Problem:
     kind: str
     message: str
     id: str | None = None
+
+
+class Fault(Refusal):
+    """Raised over one item, to become its `Problem`."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 @dataclass(frozen=True)
@@ -52,14 +63,28 @@ class ParsedItem:
     pictures: tuple[Picture, ...] = ()
     slides: tuple[int, ...] = ()
     held: Problem | None = None
-    facts: dict[str, Any] = field(default_factory=dict)  # classification, rights, parameters
+    facts: Facts = field(default_factory=Facts)
     digest: str = ""
+
+    @property
+    def name(self) -> str | None:
+        return self.id or self.facts.source_id or None
 
 
 @dataclass
 class Parsed:
-    """Every slide or row is in exactly one of these."""
+    """Every slide or row is in exactly one of the first three. `notes` are sentences."""
 
     items: list[ParsedItem] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def noting_faults(self, place: Place, id: str | None = None) -> Iterator[None]:
+        """Turns what is wrong with one item into a problem, so that the next item is read."""
+        try:
+            yield
+        except Refusal as refusal:
+            kind = refusal.kind if isinstance(refusal, Fault) else "invalid"
+            self.problems.append(Problem(place, kind, str(refusal), id))

@@ -1,0 +1,154 @@
+"""Carrying out a plan, through the bank's ordinary operations. Hold the bank's lock."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.banks.models import Bank
+from itembank.imports.facts import Provenance
+from itembank.imports.items.changes import Change
+from itembank.imports.items.holdings import batches
+from itembank.imports.models import Fingerprint
+from itembank.items.media import adding_media
+from itembank.items.models import Item, ItemVersion, Rights, Status, Stimulus, StimulusVersion
+from itembank.items.rights import Terms, rights_with
+from itembank.items.versions import Edit, NewItem, create_items, retire_items, save_drafts
+from itembank.parameters.history import adopt
+from itembank.parameters.models import ParameterRecord
+from itembank.reviews.approval import approve
+
+
+def apply_changes(actor: Actor, bank: Bank, changes: list[Change]) -> None:
+    pictures = (picture for change in changes if change.draft for picture in change.item.pictures)
+    with adding_media(bank, pictures):
+        writer = _Writer(actor, bank)
+        writer.add_stimuli(changes)
+        for batch in batches(changes):
+            writer.update(batch)
+            writer.create(batch)
+            writer.settle(batch)
+            _remember(batch)
+        writer.link_enemies(changes)
+
+
+class _Writer:
+    def __init__(self, actor: Actor, bank: Bank) -> None:
+        self.actor, self.bank = actor, bank
+        self._rights_with = cache(lambda terms: rights_with(bank, terms))
+
+    def add_stimuli(self, changes: Sequence[Change]) -> None:
+        pinned = [c.draft.stimulus for c in changes if c.draft and c.draft.stimulus]
+        new = list({id(one): one for one in pinned if one.pk is None}.values())
+        Stimulus.objects.bulk_create(one.stimulus for one in new if one.stimulus_id is None)
+        StimulusVersion.objects.bulk_create(new)
+        audit.record(self.actor, self.bank, "imported", new)
+
+    def create(self, changes: Sequence[Change]) -> None:
+        new = {
+            index: NewItem(
+                change.draft,
+                *change.numbers,
+                source_id=change.item.facts.source_id,
+                source=change.provenance.source if change.provenance else "",
+                origin=change.origin,
+                rights=self._rights(change.provenance) if change.provenance else None,
+            )
+            for index, change in enumerate(changes)
+            if change.draft and change.numbers
+        }
+        if new:
+            versions = create_items(self.actor, self.bank, list(new.values()), imported=True)
+            for index, version in zip(new, versions, strict=True):
+                changes[index].version = version
+
+    def update(self, changes: Sequence[Change]) -> None:
+        self._describe(
+            [c for c in changes if c.version and (c.source_id or c.origin or c.provenance)]
+        )
+        edits = {
+            index: Edit(c.version, c.draft, c.version.revision, c.version_number)
+            for index, c in enumerate(changes)
+            if c.version and c.draft
+        }
+        if edits:
+            versions = save_drafts(self.actor, self.bank, list(edits.values()), imported=True)
+            for index, version in zip(edits, versions, strict=True):
+                changes[index].version = version
+
+    def settle(self, changes: Sequence[Change]) -> None:
+        """Approves, adopts and retires."""
+        if approved := [_version(c) for c in changes if c.status == Status.APPROVED]:
+            approve(self.actor, self.bank, [(version, version.revision) for version in approved])
+        records = [
+            ParameterRecord(
+                version=_version(change),
+                origin=_("Imported from {file}").format(
+                    file=change.item.facts.file or change.item.place.file
+                ),
+                **msgspec.structs.asdict(change.parameters),
+            )
+            for change in changes
+            if change.parameters
+        ]
+        if records:
+            adopt(self.actor, self.bank, records)
+        if retired := [_version(c).item for c in changes if c.status == Status.RETIRED]:
+            retire_items(self.actor, self.bank, retired, _("Imported as retired"))
+
+    def link_enemies(self, changes: Sequence[Change]) -> None:
+        pairs = {
+            (_version(change).item_id, enemy if isinstance(enemy, int) else _version(enemy).item_id)
+            for change in changes
+            for enemy in change.enemies
+        }
+        link = Item.enemies.through
+        both_ways = pairs | {pair[::-1] for pair in pairs}
+        links = (link(from_item_id=one, to_item_id=other) for one, other in both_ways)
+        link.objects.bulk_create(links, ignore_conflicts=True)
+        hostile = (_version(change) for change in changes if change.enemies)
+        audit.record(self.actor, self.bank, "imported enemies of", hostile)
+
+    def _describe(self, changes: Sequence[Change]) -> None:
+        items = [_version(change).item for change in changes]
+        by_terms: dict[Provenance, list[ItemVersion]] = {}
+        for change, item in zip(changes, items, strict=True):
+            item.source_id = change.source_id or item.source_id
+            item.origin = change.origin or item.origin
+            if change.provenance:
+                item.source, item.rights = change.provenance.source, self._rights(change.provenance)
+                by_terms.setdefault(change.provenance, []).append(_version(change))
+        Item.objects.bulk_create(
+            items, update_conflicts=True, unique_fields=["id"], update_fields=Item.still_changeable
+        )
+        for terms, versions in by_terms.items():
+            details = msgspec.json.decode(msgspec.json.encode(terms))
+            audit.record(self.actor, self.bank, "set the rights of", versions, **details)
+        traced = (_version(change) for change in changes if change.source_id or change.origin)
+        audit.record(self.actor, self.bank, "imported the origin of", traced)
+
+    def _rights(self, given: Provenance) -> Rights | None:
+        terms = Terms(given.holder, given.licence, given.purposes, given.until, given.evidence)
+        return self._rights_with(terms)
+
+
+def _remember(changes: Sequence[Change]) -> None:
+    Fingerprint.objects.bulk_create(
+        Fingerprint(
+            version=_version(change),
+            # 0 is no save's number: the form still matches none.
+            revision=0 if change.is_overtaken else _version(change).revision,
+            digest=change.digest,
+            details=change.details,
+        )
+        for change in changes
+        if change.details or not change.is_known_form
+    )
+
+
+def _version(change: Change) -> ItemVersion:
+    assert change.version
+    return change.version

@@ -1,0 +1,177 @@
+"""Laying a table row's cells over an item's content. What the row does not bring stays."""
+
+import re
+from string import ascii_uppercase as LETTERS
+from typing import Any
+
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from itembank.imports.facts import Cells
+from itembank.imports.items.keys import read_key
+from itembank.imports.parsed import Fault
+from itembank.items import markup
+from itembank.items.content import Content
+from itembank.items.formats import (
+    Choice,
+    Essay,
+    Matrix,
+    MultipleChoice,
+    Response,
+    ShortAnswer,
+    SingleChoice,
+    numbers_in,
+)
+
+_CHOICE_CELLS = {"options", "option_count", "key"}
+_USED_BY = {
+    "single_choice": _CHOICE_CELLS,
+    "multiple_choice": _CHOICE_CELLS,
+    "matrix": _CHOICE_CELLS | {"rows"},
+    "short_answer": {"key", "tolerance", "unit"},
+    "essay": set(),
+}
+
+
+def overlay(base: Content, cells: Cells) -> Content:
+    if cells == Cells():
+        return base
+    try:
+        response = _response(base, cells)
+        content = replace(
+            base,
+            pages=cells.pages or base.pages,
+            question=cells.question or base.question,
+            instruction=cells.instruction or base.instruction,
+            response=response,
+            points=1 if response else cells.max_score or base.points,
+        )
+    except ValueError as error:
+        raise Fault("invalid", str(error)) from error
+    if cells.max_score not in (None, content.max_score):
+        raise Fault(
+            "invalid",
+            _("max_score is {given}, but this {format} item is worth {points}.").format(
+                given=cells.max_score, format=content.format, points=content.max_score
+            ),
+        )
+    content = content.sanitised()
+    # A slide picture must not disagree with the text.
+    return content if content.html == base.sanitised().html else replace(content, slides=())
+
+
+def options_of(base: Content, cells: Cells) -> tuple[str, ...]:
+    count = cells.option_count or max(len(base.options), len(cells.options))
+    if count > len(LETTERS) or len(cells.options) > count:
+        raise Fault("invalid", _("The options must be as many as stated, and 26 at most."))
+    known = dict(enumerate(base.options)) | {
+        i: text for i, text in enumerate(cells.options) if text
+    }
+    if known and (missing := [index for index in range(count) if index not in known]):
+        raise Fault("invalid", _("Option {letter} is empty.").format(letter=LETTERS[missing[0]]))
+    return tuple(known.get(index, "") for index in range(count))
+
+
+def _response(base: Content, cells: Cells) -> Response | None:
+    name = cells.format or base.format or _implied_format(cells)
+    if not name:
+        return None
+    brought = {
+        cell
+        for cell in set().union(*_USED_BY.values())
+        if getattr(cells, cell) not in (None, "", ())
+    }
+    if stray := sorted(brought - _USED_BY[name]):
+        raise Fault(
+            "invalid",
+            _("The format {format} has no use for {cells}. Correct the one or the other.").format(
+                format=name, cells=", ".join(stray)
+            ),
+        )
+    if name == "essay":
+        return Essay(cells.max_score or base.max_score)
+    if name == "short_answer":
+        return _short_answer(base, cells)
+    return _choice(name, base, cells)
+
+
+def _implied_format(cells: Cells) -> str:
+    if cells.rows:
+        return "matrix"
+    if cells.options or cells.option_count:
+        return "single_choice"
+    if re.fullmatch(r"\(?[A-Za-z][).]?([,; ]+[A-Za-z]\)?)*", cells.key):
+        raise Fault(
+            "too_few_options",
+            _(
+                "The key “{key}” looks like an option, but there are none. Give the options, "
+                "their number in the column options, or the format short_answer."
+            ).format(key=cells.key),
+        )
+    if cells.question and not cells.key:
+        raise _no_key()
+    return "short_answer" if cells.key else ""
+
+
+def _no_key() -> Fault:
+    return Fault("no_key", _("The item has no key. Give one, or the format essay."))
+
+
+def _short_answer(base: Content, cells: Cells) -> ShortAnswer:
+    accepted = tuple(filter(None, (part.strip() for part in cells.key.split("|"))))
+    changes: dict[str, Any] = {
+        "accepted": accepted or None,
+        "tolerance": cells.tolerance,
+        "case_sensitive": cells.case_sensitive,
+        "unit": cells.unit or None,
+    }
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if isinstance(base.response, ShortAnswer):
+        return replace(base.response, **changes)
+    if not accepted:
+        raise _no_key()
+    if cells.tolerance is not None and any(len(numbers_in(text)) > 1 for text in accepted):
+        raise Fault(
+            "ambiguous_key",
+            _(
+                "The comma in the key “{key}” can mark decimals or thousands. Leave it out or "
+                "use a point."
+            ).format(key=cells.key),
+        )
+    if all(len(numbers_in(text)) == 1 and not re.match(r"0\d", text) for text in accepted):
+        changes.setdefault("tolerance", 0.0)  # so that 2,50 counts where the key is 2.5
+    return ShortAnswer(**changes)
+
+
+def _choice(name: str, base: Content, cells: Cells) -> Response:
+    options = options_of(base, cells)
+    if len(options) < 2:
+        raise Fault("too_few_options", _("A choice item needs at least two options."))
+    key = read_key(cells.key, options) if cells.key else _kept_key(base, options)
+    if name == "single_choice" and len(key) == 1:
+        return SingleChoice(options, key[0])
+    if name == "single_choice" and cells.format:
+        raise Fault(
+            "bad_key",
+            _("The key “{key}” is not one option, but the format is single_choice.").format(
+                key=cells.key or ",".join(LETTERS[index] for index in key)
+            ),
+        )
+    partial = cells.partial_credit
+    if partial is None:
+        kept = getattr(base.response, "partial_credit", False)
+        partial = cells.max_score > 1 if cells.max_score else kept
+    if name == "matrix":
+        return Matrix(options, cells.rows or base.rows or ("",) * len(key), key, partial)
+    return MultipleChoice(options, tuple(sorted(set(key))), partial)
+
+
+def _kept_key(base: Content, options: tuple[str, ...]) -> tuple[int, ...]:
+    if not isinstance(base.response, Choice):
+        raise _no_key()
+    words = [markup.plain(option) for option in options]
+    for index in base.response.key_list:
+        right = markup.plain(base.options[index])
+        if right and right in words and words[index : index + 1] != [right]:
+            raise Fault("no_key", _("The right option has moved. Give the key as well."))
+    return tuple(base.response.key_list)

@@ -1,0 +1,90 @@
+"""What the bank holds of the items that an import names, loaded in a few queries."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+
+from itembank.banks.models import Bank
+from itembank.imports.facts import Parameters
+from itembank.imports.models import Fingerprint
+from itembank.items.models import DraftSave, Item, ItemVersion
+from itembank.parameters.models import ParameterRecord
+
+BATCH = 10_000  # SQLite takes 32,766 values in one query
+T = TypeVar("T")
+
+
+def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (values[start : start + BATCH] for start in range(0, len(values), BATCH))
+
+
+@dataclass
+class Holding:
+    """One item of the bank, with its versions by primary key, oldest first."""
+
+    item: Item
+    versions: dict[int, ItemVersion] = field(default_factory=dict)
+    forms: dict[str, tuple[int, int]] = field(default_factory=dict)  # digest: version, revision
+    details: set[str] = field(default_factory=set)
+    records: list[tuple[int, Parameters]] = field(default_factory=list)
+    was_imported: bool = False
+    was_edited: bool = False  # its last save was made by hand
+
+    @property
+    def latest(self) -> ItemVersion:
+        return next(version for version in self.versions.values() if version.is_latest)
+
+
+class Holdings:
+    """The look-ups cover the whole bank and give item keys. `load` fetches those items."""
+
+    def __init__(self, bank: Bank) -> None:
+        self._bank = bank
+        self.by_number: dict[tuple[str, int, int], int] = {}
+        self.by_source_id: dict[str, int] = {}
+        for pk, code, number, position, source_id in bank.items.values_list(
+            "pk", "domain__code", "number", "position", "source_id"
+        ):
+            self.by_number[code, number, position] = pk
+            if source_id:
+                self.by_source_id[source_id] = pk
+        issued = bank.issued_ids.values_list("text", "version__item", "version")
+        self.by_id: dict[str, tuple[int, int]] = {text: (i, v) for text, i, v in issued}
+        forms = Fingerprint.objects.filter(version__item__bank=bank)
+        self.by_digest: dict[str, int] = dict(forms.values_list("digest", "version__item"))
+        self.loaded: dict[int, Holding] = {}
+
+    def load(self, keys: Iterable[int]) -> None:
+        for batch in batches(sorted(set(keys))):
+            for item in Item.objects.filter(pk__in=batch).select_related("domain", "rights"):
+                item.bank = self._bank
+                self.loaded[item.pk] = Holding(item)
+            versions = ItemVersion.objects.filter(item__in=batch).order_by("number")
+            for version in versions.prefetch_related("subdomain", "demand", "stimulus"):
+                holding = self.loaded[version.item_id]
+                version.item = holding.item
+                holding.versions[version.pk] = version
+            self._load_history(batch)
+
+    def _load_history(self, batch: Sequence[int]) -> None:
+        def rows(query: QuerySet[Any], *names: str) -> Iterator[tuple[Holding, list[Any]]]:
+            found = query.filter(version__item__in=batch).order_by("pk")
+            for item, *values in found.values_list("version__item", *names):
+                yield self.loaded[item], values
+
+        for holding, (digest, version, revision, details) in rows(
+            Fingerprint.objects.all(), "digest", "version", "revision", "details"
+        ):
+            holding.forms[digest] = version, revision
+            holding.details.update(details)
+        for holding, (imported,) in rows(DraftSave.objects.all(), "imported"):
+            holding.was_imported |= imported
+            holding.was_edited = not imported
+        for holding, (version, *values) in rows(
+            ParameterRecord.objects.filter(adoptions__isnull=False),
+            "version",
+            *Parameters.__struct_fields__,
+        ):
+            holding.records.append((version, Parameters(*values)))
