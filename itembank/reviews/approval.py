@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -18,7 +19,9 @@ def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]
     require(actor, bank, Can.REVIEW)
     bank.lock()
     revisions = {version.pk: revision for version, revision in reviewed}
-    versions = ItemVersion.objects.filter(item__bank=bank, pk__in=revisions)
+    # With a join, SQLite tries every key against every item of the bank.
+    in_bank = Exists(bank.items.filter(pk=OuterRef("item")))
+    versions = ItemVersion.objects.filter(in_bank, pk__in=revisions)
     rows = list(versions.only("structured_id", "revision", "status"))
     if changed := [str(row) for row in rows if row.revision != revisions[row.pk]]:
         raise Conflict(
