@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
 
+import numpy as np
 import polars as pl
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -39,46 +40,89 @@ COVARIATE = "covariate:"  # the prefix of further columns, which hold text
 
 
 def hash_persons(bank: Bank, identifiers: Iterable[str]) -> pl.Series:
-    key = bytes.fromhex(bank.person_key)
-    digests = (hashlib.blake2b(text.encode(), key=key, digest_size=8) for text in identifiers)
-    return pl.Series("person", [int.from_bytes(d.digest()) for d in digests], pl.UInt64)
+    return pl.Series("person", _digests(identifiers, bytes.fromhex(bank.person_key)))
+
+
+def _digests(texts: Iterable[str], key: bytes = b"") -> np.ndarray:
+    keyed = hashlib.blake2b(key=key, digest_size=8)
+    digests = bytearray()
+    for text in texts:
+        digest = keyed.copy()
+        digest.update(text.encode())
+        digests += digest.digest()
+    return np.frombuffer(digests, ">u8").astype(np.uint64)
+
+
+def stored_form(answers: pl.DataFrame) -> pl.DataFrame:
+    """All of `COLUMNS` in their types, then the covariates. Persons are hashed already."""
+    return answers.select(
+        *(
+            (pl.col(name) if name in answers.columns else pl.lit(None)).cast(kind).alias(name)
+            for name, kind in COLUMNS.items()
+        ),
+        *(name for name in answers.columns if name.startswith(COVARIATE)),
+    )
+
+
+def fingerprint_of(frame: pl.DataFrame) -> str:
+    """The same for the same answers in any order. polars' own hashes change with its version."""
+    texts = frame["answer"].drop_nulls().unique()
+    column = {name: pl.col(name).to_physical().cast(pl.Int64) for name in COLUMNS}
+    parts = [
+        column["version"] * 2**16 + column["state"] * 2**8 + column["score"].fill_null(255),
+        column["date"].fill_null(2**30) * 2**32 + column["attempt"].fill_null(1),
+    ]
+    rows = frame["person"].to_numpy().copy()
+    for part in parts:
+        _mix(rows, frame.select(part).to_series().to_numpy())
+    if len(texts):
+        answers = frame["answer"].replace_strict(texts, pl.Series(_digests(texts)))
+        _mix(rows, answers.fill_null(0).to_numpy())
+    rows.sort()
+    return hashlib.sha256(rows.astype("<u8", copy=False).data).hexdigest()
+
+
+def _mix(rows: np.ndarray, values: np.ndarray) -> None:
+    """A round of SplitMix64, in place."""
+    rows ^= values.view(np.uint64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        rows ^= rows >> np.uint64(shift)
+        rows *= np.uint64(factor)
 
 
 class PreparedBatch:
     """Checked answers as a file. Making one is the slow part, and needs no transaction.
 
-    `answers` has `person` as text, `version` and `state`, and any others of `COLUMNS` and
-    covariates. `versions` are the versions that it names, by ID. Undated answers take `day`.
+    `answers` has `person` as text or from `hash_persons`, `version` and `state`, and any others of
+    `COLUMNS` and covariates. `versions` are the versions that it names, by ID. Undated answers
+    take `day`. `fingerprint` is that of the whole file, where only its new answers are stored.
     """
 
     def __init__(
-        self, bank: Bank, answers: pl.DataFrame, versions: Mapping[int, ItemVersion], day: date
+        self,
+        bank: Bank,
+        answers: pl.DataFrame,
+        versions: Mapping[int, ItemVersion],
+        day: date,
+        fingerprint: str = "",
     ) -> None:
-        identifiers = answers["person"].unique()
-        hashed = pl.col("person").replace_strict(identifiers, hash_persons(bank, identifiers))
-        covariates = [name for name in answers.columns if name.startswith(COVARIATE)]
-        frame = answers.with_columns(hashed).select(
-            *(
-                (pl.col(name) if name in answers.columns else pl.lit(None)).cast(kind).alias(name)
-                for name, kind in COLUMNS.items()
-            ),
-            *(pl.col(name).cast(pl.String) for name in covariates),
-        )
-        identifying = frame.select(
-            "person", "version", "attempt", "state", "answer", "score", "date"
-        )
-        spelling = identifying.sort("person", "version", "attempt").write_csv()
-        self.fingerprint = hashlib.sha256(spelling.encode()).hexdigest()
+        if answers["person"].dtype != pl.UInt64:
+            identifiers = answers["person"].unique()
+            hashed = pl.col("person").replace_strict(identifiers, hash_persons(bank, identifiers))
+            answers = answers.with_columns(hashed)
+        frame = stored_form(answers)
+        covariates = frame.columns[len(COLUMNS) :]
+        self.fingerprint = fingerprint or fingerprint_of(frame)
         frame = frame.with_columns(pl.col("date").fill_null(day))
         buffer = io.BytesIO()
-        frame.write_parquet(buffer)
+        frame.lazy().cast(dict.fromkeys(covariates, pl.String)).sink_parquet(buffer)
         self.data = buffer.getvalue()
         self.counts = {
             versions[pk]: n for pk, n in frame["version"].value_counts(sort=True).iter_rows()
         }
         self.fields = {
             "checksum": hashlib.sha256(self.data).hexdigest(),
-            "persons": len(identifiers),
+            "persons": frame["person"].n_unique(),
             "responses": len(frame),
             "first_date": frame["date"].min(),
             "last_date": frame["date"].max(),

@@ -64,16 +64,14 @@ class Table:
 
     def refuse(self, faults: Sequence[pl.DataFrame]) -> None:
         """Raises if there is any fault. The message names each different cause once."""
-        every = pl.concat([pl.DataFrame(schema=FAULT), *faults]).sort("row", maintain_order=True)
-        if every.is_empty():
+        problems = listed(faults)
+        if problems.is_empty():
             return
-        first = pl.col("message").is_first_distinct()
-        listed = every.sort(~first, maintain_order=True).head(MAX_PROBLEMS)
-        named = listed.filter(first).head(PROBLEMS_IN_MESSAGE)
+        named = problems.filter(pl.col("message").is_first_distinct()).head(PROBLEMS_IN_MESSAGE)
         lines = [f"{self._place(row, column)}: {text}" for row, column, _k, text in named.rows()]
-        if rest := len(every) - len(named):
+        if rest := sum(map(len, faults)) - len(named):
             lines.append(_("Further problems: {count}.").format(count=rest))
-        raise Refusal("\n".join(lines), problems=listed.sort("row", maintain_order=True).to_dicts())
+        raise Refusal("\n".join(lines), problems=problems.to_dicts())
 
     def _place(self, row: int | None, column: str | None) -> str:
         parts = [self.name]
@@ -82,6 +80,13 @@ class Table:
         if column:
             parts.append(_("column “{column}”").format(column=shorten(column)))
         return ", ".join(parts)
+
+
+def listed(faults: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """The first faults by row. A cause that repeats does not crowd out the others."""
+    every = pl.concat([pl.DataFrame(schema=FAULT), *faults]).sort("row", maintain_order=True)
+    first = every.sort(~pl.col("message").is_first_distinct(), maintain_order=True)
+    return first.head(MAX_PROBLEMS).sort("row", maintain_order=True)
 
 
 def fault(row: int | None, column: str | None, kind: str, message: str) -> pl.DataFrame:

@@ -1,0 +1,106 @@
+"""Every layout as one list of cells, and the few distinct entries that they hold."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from itembank.imports.responses.items import ItemNames
+from itembank.imports.responses.layout import Layout, Source
+from itembank.imports.tables.distinct import distinct
+from itembank.items.models import ItemVersion
+
+
+@dataclass(eq=False)
+class Slot:
+    """An item as one source names it. With neither version nor problem, it is to be ignored."""
+
+    source: Source
+    name: str | None
+    version: ItemVersion | None = None
+    problem: tuple[str, str] | None = None  # kind and message
+
+
+class Entry(NamedTuple):
+    slot: Slot
+    score: str | None
+    answer: str | None
+    cells: int
+
+
+@dataclass(frozen=True)
+class Cells:
+    """For each cell, the index of its row in the table and of its entry."""
+
+    index: np.ndarray
+    entry: np.ndarray
+    entries: list[Entry]
+    slots: list[Slot]
+
+
+def gather_cells(layout: Layout, items: ItemNames, *, keep_empty: bool) -> Cells:
+    frame = layout.table.frame
+    if not layout.sources or frame.is_empty():
+        return Cells(np.zeros(0, np.uint32), np.zeros(0, np.uint32), [], [])
+    slots: list[Slot] = []
+    indexes, places = [], []
+    texts: dict[str, list[pl.Series]] = {"score": [], "answer": []}
+    for source in layout.sources:
+        columns = {part: frame[name] for part in texts if (name := getattr(source, part))}
+        filled = np.full(len(frame), keep_empty)
+        for column in columns.values():
+            filled |= column.is_not_null().to_numpy()
+        index = np.flatnonzero(filled).astype(np.uint32)
+        names, place = [source.name], np.zeros(len(index), np.uint32)
+        if source.item:
+            found, place = distinct(_rows(frame[source.item], index))
+            names = found.to_list()
+        indexes.append(index)
+        places.append(place + np.uint32(len(slots)))
+        slots += [Slot(source, name) for name in names]
+        for part, column in columns.items():
+            texts[part].append(_rows(column, index))
+    _resolve(slots, layout, items)
+    entry, entries = _entries(slots, np.concatenate(places), texts["score"], texts["answer"])
+    return Cells(np.concatenate(indexes), entry, entries, slots)
+
+
+def _rows(column: pl.Series, index: np.ndarray) -> pl.Series:
+    return column if len(index) == len(column) else column.gather(index)
+
+
+def _entries(
+    slots: list[Slot], places: np.ndarray, *parts: list[pl.Series]
+) -> tuple[np.ndarray, list[Entry]]:
+    """All sources of a layout have the same parts: scores, answers or both."""
+    if not len(places):
+        return places, []
+    keys = places.astype(np.int64)
+    texts = []
+    for part in parts:
+        found, codes = distinct(pl.concat(part)) if part else ([None], 0)
+        keys = keys * len(found) + codes
+        texts.append(list(found))
+    used, entry = distinct(pl.Series(keys))
+    scores, answers = texts
+    columns = np.unravel_index(used.to_numpy(), (len(slots), len(scores), len(answers)))
+    counted = zip(*(c.tolist() for c in columns), np.bincount(entry).tolist(), strict=True)
+    return entry, [Entry(slots[s], scores[x], answers[a], n) for s, x, a, n in counted]
+
+
+def _resolve(slots: list[Slot], layout: Layout, items: ItemNames) -> None:
+    found = {}
+    for slot in slots:
+        if slot.name is None:
+            slot.problem = "item", items.unnamed()
+        elif (name := layout.mapped(slot.name) or slot.name) != "ignore":
+            try:
+                found[slot] = items.version(name, slot.source.question)
+            except KeyError:
+                slot.problem = "unknown_item", items.unknown(name)
+            except ValueError as error:
+                slot.problem = "version", str(error)
+    versions = ItemVersion.objects.select_related("item").in_bulk(set(found.values()))
+    for slot, pk in found.items():
+        slot.version = versions[pk]

@@ -1,0 +1,61 @@
+"""Further columns are kept if they describe persons without telling who they are."""
+
+import numpy as np
+import polars as pl
+from django.utils.translation import gettext as _
+
+from itembank.imports.responses.layout import Layout
+from itembank.imports.tables import Table
+
+MAX_COVARIATES = 100
+_EMAIL = r"\w@[\w-]+\.\w"
+_FULL_NAME = r"^\p{Lu}[\p{L}.'-]+,? \p{Lu}[\p{L} .'-]+$"
+_MEASURE = r"^[-+]?(\d{1,3}|\d*[.,]\d+)$"
+
+
+def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Series]:
+    """Each kept column's value for every row. The others' roles change to say why they went."""
+    columns = layout.having("covariate")
+    if len(columns) > MAX_COVARIATES:
+        message = _(
+            "{count} columns are neither items of this bank nor known, and at most {limit} can be "
+            "covariates. Leave some out with --column HEADER=ignore; * stands for any text."
+        )
+        layout.object(None, "column", message.format(count=len(columns), limit=MAX_COVARIATES))
+        return {}
+    kept = {}
+    for column in columns:
+        frame = pl.DataFrame({"person": persons, "value": _tidy(layout.table, column)})
+        pairs = frame.drop_nulls().unique()
+        values, count = pairs["value"].unique(), pairs["person"].n_unique()
+        asked = layout.mapped(column) == "covariate"
+        if values.str.contains(_EMAIL).any() or (not asked and _identifies(values, len(pairs))):
+            layout.roles[column] = "private"
+        elif not asked and (not count or len(pairs) > 1.5 * count):
+            layout.roles[column] = "ignore"
+        elif frame["value"].has_nulls():
+            value = pl.col("value")
+            filled = value.fill_null(value.drop_nulls().first().over("person"))
+            kept[column] = frame.select(filled).to_series()
+        else:
+            kept[column] = frame["value"]
+    return kept
+
+
+def _tidy(table: Table, column: str) -> pl.Series:
+    """With SPSS's labels, without missing codes, and each value in its commonest letter case."""
+    cells = table.frame[column]
+    counts = cells.alias("text").drop_nulls().value_counts()
+    text, missing = pl.col("text"), ["NA", *table.missing.get(column, ())]
+    labels = {code: label for code, label in table.labels.get(column, {}).items() if label}
+    commonest = text.sort_by("count", "text").last().over(text.str.to_lowercase())
+    tidy = counts.select(text, tidy=pl.when(~text.is_in(missing)).then(commonest.replace(labels)))
+    changed = tidy.filter(text.ne_missing(pl.col("tidy")))
+    return cells.replace(changed["text"], changed["tidy"]) if len(changed) else cells
+
+
+def _identifies(values: pl.Series, count: int) -> bool:
+    """Nearly everybody has a value of their own, and it is no age or measurement."""
+    if len(values) <= 0.6 * count or values.str.contains(_MEASURE).all():
+        return False
+    return len(values) >= 5 or bool(values.str.contains(_FULL_NAME).all())

@@ -1,0 +1,77 @@
+"""The long and the wide layout, and the Item Response Warehouse's form of the long one."""
+
+import re
+
+import polars as pl
+from django.utils.translation import gettext as _
+
+from itembank.imports.responses import names
+from itembank.imports.responses.items import ItemNames
+from itembank.imports.responses.layout import ROLES, Layout, Mapped, Source
+from itembank.imports.tables import Table
+
+_ABOUT_ITEMS = re.compile(r"itemcov_|qmatrix|item_family$")
+_NO_PERSONS = (
+    "key|answer key|lösung|schlüssel|total|sum|summe|gesamt|mean|average|mittelwert|durchschnitt"
+)
+
+
+def arrange_plain(table: Table, mapped: Mapped, items: ItemNames) -> Layout:
+    said = {mapped(name) or names.plain_name(name) for name in table.frame.columns}
+    if "item" in said and said & {"score", "answer", "response"}:
+        return _long(Layout("long", table, mapped))
+    return _wide(Layout("wide", table, mapped), items)
+
+
+def _long(layout: Layout) -> Layout:
+    headers = {name.lower(): name for name in layout.table.frame.columns if not layout.mapped(name)}
+    if headers.keys() >= {"id", "item", "resp"}:
+        layout.kind = "irw"
+        layout.roles |= {headers[name]: "ignore" for name in headers if _ABOUT_ITEMS.match(name)}
+    layout.assign_roles()
+    if layout.kind == "irw" and (parts := [headers[n] for n in ("wave", "rater") if n in headers]):
+        layout.person_parts += parts
+        layout.roles |= {name: "person" for name in parts if name.lower() == "rater"}
+        layout.notes.append(
+            _("Each combination of {columns} counts as one person.").format(
+                columns=", ".join(layout.person_parts)
+            )
+        )
+    item, score, answer, either = map(layout.column, ("item", "score", "answer", "response"))
+    if answer and either:
+        layout.roles[either] = "ignore"
+    if item and (score or answer or either):
+        unsettled = not score and not answer
+        layout.add_source(Source("", item, score, answer or either, unsettled))
+    if not layout.person_parts and len(layout.table.frame):
+        message = _("No column names the person. Say which does with --column HEADER=person.")
+        layout.object(None, "column", message)
+    return layout
+
+
+def _wide(layout: Layout, items: ItemNames) -> Layout:
+    table = layout.table
+    for column, header in zip(table.frame.columns, table.headers, strict=True):
+        said = layout.mapped(column)
+        if said in ROLES or (not said and header.lower() in names.SPELLINGS):
+            continue
+        if said or header in items:
+            layout.add_source(Source(column if said else header, answer=column, may_be_scores=True))
+        elif not names.is_private(header) and items.looks_like_one(header):
+            layout.roles[column] = "unknown"
+            layout.object(column, "unknown_item", items.unknown(header))
+    layout.assign_roles()
+    # Beside a person's whole row these are totals.
+    for role in ("item", "score", "answer", "response", "position", "seconds"):
+        layout.roles |= dict.fromkeys(layout.having(role), "ignore")
+    if not layout.sources:
+        message = _(
+            "No column is headed by an item of this bank, and there are no columns “item” and "
+            "“score” or “answer”. Import the items first, or name columns with "
+            "--column HEADER=NAME."
+        )
+        layout.object(None, "layout", message)
+    if layout.person_parts:
+        first: pl.Series = table.frame[layout.person_parts[0]]
+        layout.skip(first.str.contains(f"(?i)^({_NO_PERSONS}):?$"), _("a key or a total"))
+    return layout
