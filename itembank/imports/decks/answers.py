@@ -1,0 +1,122 @@
+"""The answer area of an item's last slide: its format, its key and where answers go."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from itembank.imports.decks.doubts import Doubt
+from itembank.imports.decks.geometry import Box
+from itembank.imports.decks.notes import KEY_LINE, RAISED, Notes
+from itembank.imports.decks.shapes import Shape, without
+from itembank.imports.decks.slides import Slide
+from itembank.imports.decks.text import EQUATION, Paragraph
+from itembank.items.formats import Essay, Response, ShortAnswer
+
+ESSAY_HEIGHT = 64
+MAX_UNIT = 20
+MAX_SHORT_ANSWER = 60
+
+
+class Spot(NamedTuple):
+    box: Box
+    option: int | None = None
+    row: int | None = None
+
+
+@dataclass
+class Answer:
+    """`doubt` says why the key is only a stand-in. `rest` is the slide without its answer area."""
+
+    response: Response
+    spots: list[Spot]
+    rest: list[Shape]
+    doubt: str = ""
+    parts: list[Shape] = field(default_factory=list)
+
+
+def key_lines(blocks: list[Shape]) -> dict[Paragraph, str]:
+    """Lines such as "Answer: B" on the slide itself."""
+    return {
+        line: match[1]
+        for block in blocks
+        for line in block.paragraphs
+        if (match := KEY_LINE.fullmatch(line.words)) and match[1].strip("_.… ")
+    }
+
+
+def read_written(slide: Slide, notes: Notes) -> Answer:
+    """A short answer or an essay. A slide with a key in its notes needs no box."""
+    if len(slide.boxes) > 1:
+        raise Doubt(
+            "unsupported",
+            _("The slide has several answer boxes, and an item takes one. Split it into items."),
+        )
+    spots = [Spot(box.frame) for box in slide.boxes]
+    keys = {tuple(filter(None, map(str.strip, key.split("|")))) for key in notes.keys} - {()}
+    accepted = min(keys, default=())
+    rest = _without_shown_key(slide, accepted)
+    typed = " ".join(box.words for box in slide.boxes).strip("_.… ")
+    named = notes.settings.get("format", "")
+    tall = bool(spots) and spots[0].box.height >= ESSAY_HEIGHT
+    if named == "essay" or (
+        tall and not named and not 0 < len(min(accepted, key=len, default="")) <= MAX_SHORT_ANSWER
+    ):
+        if typed and not re.search("(?i)answer|antwort|here|hier", typed[:40]):
+            raise Doubt(
+                "unclear_layout",
+                _("The answer box has text in it. Move it out of the box, or into the notes."),
+            )
+        return Answer(Essay(int(notes.amount("points") or 1)), spots, rest)
+    unit, rest = _around_box(spots[0].box, rest) if spots else ("", rest)
+    doubt = ""
+    if len(keys) != 1 or EQUATION in "".join(accepted):
+        doubt = _("The notes need one line with the key as plain text, such as “Key: 12 | twelve”.")
+    response = ShortAnswer(
+        accepted if not doubt else ("0",),
+        notes.amount("tolerance"),
+        notes.says_yes("case sensitive"),
+        notes.settings.get("unit", unit),
+    )
+    return Answer(response, spots, rest, doubt)
+
+
+def _without_shown_key(slide: Slide, accepted: tuple[str, ...]) -> list[Shape]:
+    blocks = slide.blocks()
+    shown = []
+    for line, key in key_lines(blocks).items():
+        if key.split("|")[0].strip() in accepted:
+            shown.append(line)
+        elif any(line.box.top > box.frame.bottom for box in slide.boxes):
+            raise Doubt(
+                "unclear_layout",
+                _("“{line}” may show the key. Move it into the notes.").format(line=line.words),
+            )
+    slide.concealed += [line.element for line in shown]
+    return without(blocks, shown)
+
+
+def _around_box(box: Box, blocks: list[Shape]) -> tuple[str, list[Shape]]:
+    """The unit after the box. A sentence that the box interrupts keeps a gap there."""
+    beside = [
+        block
+        for block in blocks
+        if len(block.paragraphs) == 1 and box.top < block.box.y < box.bottom
+        if block.box.gap_across(box) > -8 and block.frame.gap_across(box) < 40
+    ]
+    before = next((block.paragraphs[0] for block in beside if block.box.x < box.x), None)
+    after = next((block.paragraphs[0] for block in beside if block.box.x > box.x), None)
+    if before and KEY_LINE.fullmatch(before.words):  # a bare "Answer:"
+        blocks, before = without(blocks, [before]), None
+    if not after:
+        return "", blocks
+    if len(after.words) <= MAX_UNIT and EQUATION not in after.words and after.words.count(" ") < 2:
+        texts = (
+            run.text.translate(RAISED) if "sup" in run.look else run.text for run in after.runs
+        )
+        return "".join(texts).strip(), without(blocks, [after])
+    gap = replace(after.runs[0], text=" _____ ", math="", look=frozenset())
+    line = replace(after, runs=(*(before.runs if before else ()), gap, *after.runs))
+    rest = without(blocks, [after, *([before] if before else [])])
+    return "", [*rest, Shape(None, "text", line.box, [line])]

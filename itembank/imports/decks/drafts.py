@@ -1,0 +1,95 @@
+"""An item put together from its slides, before any picture is made."""
+
+import re
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from itembank.checksums import checksum
+from itembank.imports.decks import prose
+from itembank.imports.decks.answers import Answer, Spot, read_written
+from itembank.imports.decks.choices import read_lettered, read_marked
+from itembank.imports.decks.doubts import Doubt
+from itembank.imports.decks.figures import Figure, merge_neighbours
+from itembank.imports.decks.geometry import around
+from itembank.imports.decks.notes import Notes
+from itembank.imports.decks.slides import Slide
+from itembank.imports.decks.text import Paragraph
+from itembank.items.content import Content
+
+
+@dataclass(eq=False)
+class Draft:
+    """`content` names each figure by its token. `doubt` says why the key is a stand-in."""
+
+    slides: list[Slide]
+    title: str
+    content: Content
+    figures: list[Figure]
+    spots: list[Spot]
+    doubt: str
+
+    @property
+    def digest(self) -> str:
+        return checksum([self.title, self.content.to_json()])
+
+
+def draft_of(slides: list[Slide]) -> Draft:
+    *earlier, last = slides
+    notes = Notes()
+    for slide in slides:
+        notes.keys += slide.notes.keys
+        notes.settings |= slide.notes.settings
+    answer = _answer(last, notes)
+    spots = [spot.box for spot in answer.spots]
+    taken = [*spots, *(part.box for part in answer.parts)]
+    pages = [prose.pieces_of(merge_neighbours(s.blocks(), [], s.part)) for s in earlier]
+    final = prose.pieces_of(merge_neighbours(answer.rest, taken, last.part))
+    stimulus, question, instruction = prose.divide(final, around(taken) if taken else None)
+    if (heading := last.heading) and _title_asks(last, question):
+        stimulus, question = stimulus + question, [heading.without({"b"})]
+    content = Content(
+        pages=tuple(map(prose.html_of, (*pages, stimulus))),
+        question=prose.html_of(question),
+        instruction=prose.html_of(instruction),
+        response=answer.response,
+    )
+    pieces = [*(piece for page in pages for piece in page), *final, *answer.parts]
+    figures = [piece for piece in pieces if isinstance(piece, Figure)]
+    return Draft(slides, slides[0].title, content.sanitised(), figures, answer.spots, answer.doubt)
+
+
+def _title_asks(slide: Slide, question: list[prose.Piece]) -> bool:
+    """Quiz decks often have the question as the title, which candidates would never see."""
+    words = " ".join(piece.words for piece in question if isinstance(piece, Paragraph))
+    return bool(slide.title) and (not words or ("?" in slide.title and "?" not in words))
+
+
+def _answer(slide: Slide, notes: Notes) -> Answer:
+    try:
+        if slide.squares:
+            return read_marked(slide, notes)
+        if slide.boxes:
+            return read_written(slide, notes)
+        if answer := read_lettered(slide, notes):
+            return answer
+        lines = [
+            p.words.lower()
+            for shape in slide.body
+            for s in (shape, *shape.cells)
+            for p in s.paragraphs
+        ]
+        # A key that is a letter, or a line of the slide, points at options that were not found.
+        if notes.keys and not any(
+            key.lower() in lines or re.match(r"\(?[A-Za-z]\b(?! \w\w)", key) for key in notes.keys
+        ):
+            return read_written(slide, notes)
+    except ValueError as error:  # a format's own rules, such as the number of options
+        raise Doubt("unsupported", str(error)) from error
+    raise Doubt(
+        "no_answer_area",
+        _(
+            "The slide has no magenta squares, answer box or lettered options. Add them, give it "
+            "the ID or title of the item that it belongs to, or hide it."
+        ),
+    )

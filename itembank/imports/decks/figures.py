@@ -1,0 +1,224 @@
+"""Pictures, and drawings gathered with their labels into figures."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+
+from django.utils.translation import gettext as _
+from lxml import etree
+
+from itembank.checksums import checksum
+from itembank.imports.decks.doubts import Doubt
+from itembank.imports.decks.geometry import Box, around, reading_order
+from itembank.imports.decks.package import Element, Part, R, attribute, find, tag
+from itembank.imports.decks.shapes import RECTANGLES, Shape
+from itembank.imports.decks.text import EQUATION, inline_html
+
+MAX_LABEL = 30
+PIXELS_PER_POINT = 4 / 3
+_RASTER = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"II*\0", b"MM\0*", b"RIFF")
+_HARMLESS_EFFECTS = ("extLst", "alphaModFix")
+
+
+def is_raster(data: bytes) -> bool:
+    return data.startswith(_RASTER)
+
+
+@dataclass(eq=False)
+class Figure(Shape):
+    """Content names it by `token`, which comes from the file alone, until its pixels are made."""
+
+    members: list[Shape] = field(default_factory=list)
+    slide: Part | None = None
+
+    @cached_property
+    def source(self) -> Part | None:
+        """The picture's own file, where that shows just what the slide shows."""
+        first, blip = self.members[0], find(self.members[0].element, "blipFill/blip")
+        if len(self.members) > 1 or blip is None or not first.upright or first.outline != "rect":
+            return None
+        part = self.slide.target(blip, "embed") if self.slide else None
+        plain = all(tag(effect) in _HARMLESS_EFFECTS for effect in blip)
+        return part if part and plain and is_raster(part.data) else None
+
+    @cached_property
+    def token(self) -> str:
+        return f"{checksum([self._description(member) for member in self.members])}.png"
+
+    def _description(self, member: Shape) -> list[object]:
+        parts = [hashlib.sha256(part.data).hexdigest() for part in self.parts(member)]
+        crop = find(member.element, "**/srcRect")
+        if self.source:
+            return [parts, {} if crop is None else dict(crop.attrib)]
+        corner = (self.frame.left, self.frame.top) * 2
+        place = [round(edge - start) for edge, start in zip(member.frame, corner, strict=True)]
+        looks = [
+            (tag(e), sorted((k, v) for k, v in e.attrib.items() if not k.startswith(R)))
+            for path in ("spPr", "style", "blipFill")
+            if (properties := find(member.element, path)) is not None
+            for e in properties.iter(etree.Element)
+            if tag(e) not in ("off", "ext", "extLst")
+        ]
+        return [parts, place, looks, [inline_html(s.paragraphs) for s in (member, *member.cells)]]
+
+    def parts(self, member: Shape) -> list[Part]:
+        holders = member.element.iter("{*}blip", "{*}chart", "{*}relIds")
+        found = (
+            self.slide.target(e, n) for e in holders for n in ("embed", "id", "dm") if self.slide
+        )
+        return [part for part in found if part]
+
+    @property
+    def labels(self) -> list[str]:
+        """The figure's words as HTML, so that a search finds them."""
+        labels = []
+        for member in reading_order(self.members):
+            labels += [p.html for shape in (member, *member.cells) for p in shape.paragraphs]
+            for part in self.parts(member) if member.kind == "object" else ():
+                paragraphs = part.xml.iterfind(".//{*}p") if part.path.endswith(".xml") else ()
+                texts = ("".join(t.text or "" for t in p.iterfind(".//{*}t")) for p in paragraphs)
+                labels += [escape(text, quote=False) for text in texts if text.strip()]
+        return labels
+
+    @property
+    def html(self) -> str:
+        described = (attribute(find(m.element, "*/cNvPr"), "descr") for m in self.members)
+        # PowerPoint fills in the file's name, which may well be "correct.png".
+        alt = next((text for text in described if not re.search(r"^$|\.\w{3,4}$", text)), "")
+        alt = alt or " ".join(member.words for member in self.members).replace(EQUATION, "")
+        width = max(round(self.cut.width * PIXELS_PER_POINT), 1)
+        return (
+            f'<img src="media/{self.token}" alt="{escape(" ".join(alt.split()))}" width="{width}">'
+        )
+
+    @property
+    def cut(self) -> Box:
+        """The part of the slide to show, with room for outlines and arrowheads."""
+        return self.frame if self.source else self.frame.grown(4)
+
+
+def figure_of(members: list[Shape], slide: Part) -> Figure:
+    frame = around(_extent(member) for member in members)
+    return Figure(members[0].element, "figure", frame, members=members, slide=slide)
+
+
+def _extent(shape: Shape) -> Box:
+    if shape.kind != "text":
+        return around([shape.frame, *(paragraph.box for paragraph in shape.paragraphs)])
+    if shape.painted or not shape.upright:
+        return shape.frame
+    return shape.box.grown(3 + shape.box.width / 8).within(
+        around([shape.frame, shape.box.grown(3)])
+    )
+
+
+def check_showable(shapes: list[Shape], slide: Part) -> None:
+    for element in (shape.element for shape in shapes):
+        if next(element.iter("{*}videoFile", "{*}audioFile", "{*}wavAudioFile"), None) is not None:
+            raise Doubt("unsupported", _("The slide has sound or video, which items cannot hold."))
+        holders = element.iter("{*}blip", "{*}chart", "{*}relIds")
+        if not all(any(slide.target(e, n) for n in ("embed", "id", "dm")) for e in holders):
+            raise Doubt(
+                "unreadable",
+                _("A picture or chart is not in the file. Insert it instead of linking to it."),
+            )
+
+
+def is_decoration(shape: Shape, shapes: list[Shape], anchors: list[Box], page: Box) -> bool:
+    """A background, a panel behind text or `anchors` (the title and markers), or a lone rule."""
+    if shape.paragraphs or shape.kind not in ("drawing", "picture"):
+        return False
+    if shape.kind == "picture":
+        return shape.frame.area > 0.9 * page.area
+    if shape.outline not in (*RECTANGLES, "line", "straightConnector1"):
+        return False
+    others = [other for other in shapes if other is not shape]
+    prose = [other.box for other in others if other.kind == "text" and len(other.words) > MAX_LABEL]
+    if any(shape.frame.encloses(box) for box in (*anchors, *prose)):
+        return True
+    if not page.grown(-5).encloses(shape.frame):
+        return True
+    thin = min(shape.frame.width / page.width, shape.frame.height / page.height) < 0.012
+    long = max(shape.frame.width / page.width, shape.frame.height / page.height) > 0.6
+    drawn = (other for other in others if other.kind != "text" or other.frame.width < 80)
+    return thin and long and not any(shape.frame.gap(other.box) < 6 for other in drawn)
+
+
+def gather(shapes: list[Shape], markers: list[Shape], slide: Part, *, tight: bool) -> list[Shape]:
+    """Texts and tables as they are, and figures in place of all else.
+
+    With `tight`, only what touches belongs together, as when each option is a drawing.
+    """
+    reach = 2 if tight else 16
+    loose = {e for marker in markers for e in marker.element.iterancestors()}
+    drawn = [s for s in shapes if s.kind not in ("text", "table")]
+    framed = [s for s in shapes if s.kind == "text" and s.painted and not _is_option(s, markers)]
+
+    def joined(one: Shape, other: Shape) -> bool:
+        if (
+            not tight
+            and any(g in other.groups and g not in loose for g in one.groups)
+            and "drawing" in (one.kind, other.kind)
+        ):
+            return True
+        if "drawing" not in (one.kind, other.kind):
+            return one.frame.gap(other.frame) < -4 and one.kind + other.kind != "texttext"
+        return one.frame.gap(other.frame) <= reach
+
+    clusters: list[list[Shape]] = []
+    for shape in (*drawn, *(s for s in framed if len(s.words) <= 4 * MAX_LABEL)):
+        near = [c for c in clusters if any(joined(shape, member) for member in c)]
+        clusters = [c for c in clusters if c not in near] + [[m for c in near for m in c] + [shape]]
+    clusters = [cluster for cluster in clusters if any(m.kind != "text" for m in cluster)]
+    taken = {member for cluster in clusters for member in cluster}
+    bounds = [around(member.frame for member in cluster) for cluster in clusters]
+    rest = []
+    for shape in (shape for shape in shapes if shape not in taken):
+        homes = [
+            (box.gap(shape.box), index)
+            for index, box in enumerate(bounds)
+            if _is_label(shape, clusters[index], box, loose) and not _is_option(shape, markers)
+        ]
+        (clusters[min(homes)[1]] if homes else rest).append(shape)
+    return rest + [figure_of(cluster, slide) for cluster in clusters]
+
+
+def _is_option(shape: Shape, markers: list[Shape]) -> bool:
+    return any(
+        shape.frame.gap_down(marker.box) < 0 and -25 < shape.frame.left - marker.box.right < 25
+        for marker in markers
+    )
+
+
+def _is_label(shape: Shape, cluster: list[Shape], box: Box, loose: set[Element]) -> bool:
+    if shape.kind != "text" or shape.role:
+        return False
+    short = len(shape.words) <= MAX_LABEL and not re.search(
+        r"\w\w[?!:]$|^\(?[A-Ha-h][.)] ", shape.words
+    )
+    if box.encloses(shape.box) or (short and box.holds(shape.box)):
+        return True
+    if not any(member.kind == "drawing" for member in cluster):
+        return False
+    grouped = any(g in member.groups and g not in loose for g in shape.groups for member in cluster)
+    sentence = re.search(r"\w\w\.$", shape.words) and " " in shape.words
+    return short and (grouped or (box.gap(shape.box) < 20 and not sentence))
+
+
+def merge_neighbours(blocks: list[Shape], obstacles: list[Box], slide: Part) -> list[Shape]:
+    """Drawings with nothing else between them are one figure, and keep their arrangement."""
+    drawn = [
+        b for b in blocks if isinstance(b, Figure) and any(m.kind == "drawing" for m in b.members)
+    ]
+    rest = [block for block in blocks if block not in drawn]
+    obstacles = [*obstacles, *(block.box for block in rest)]
+    merged: list[Figure] = []
+    for figure in reading_order(drawn):
+        both = around([figure.box, merged[-1].box]) if merged else None
+        if both and all(both.gap(box) >= 0 for box in obstacles):
+            merged[-1] = figure_of(merged[-1].members + figure.members, slide)
+        else:
+            merged.append(figure)
+    return [*rest, *merged]

@@ -1,0 +1,154 @@
+"""What would show the key beside the markers: emphasis, ticks and frames around one option."""
+
+import re
+from copy import deepcopy
+from dataclasses import replace
+
+from itembank.imports.decks.package import A, Element, find, remove, tag
+from itembank.imports.decks.shapes import Shape
+from itembank.imports.decks.styles import FILLS
+from itembank.imports.decks.text import Paragraph, Run
+
+TICK = re.compile(
+    r"^\s*[*✓✔☑✅]\s*"
+    r"|\s*(?:[*✓✔☑✅]|[(\[](?:correct(?: answer)?|right|key|richtig|korrekt)[)\]])\s*$",
+    re.IGNORECASE,
+)
+_EMPHASIS = ("b", "i", "u", "strike", "sz")
+_PAINT = (*FILLS, "ln", "highlight", "effectLst")
+
+
+def _runs(option: list[Shape]) -> list[Run]:
+    return [r for part in option for p in part.paragraphs for r in p.runs if r.text.strip()]
+
+
+def _looks(option: list[Shape]) -> set[str]:
+    looks = {look for run in _runs(option) for look in run.look} - {"sub", "sup"}
+    for part in option:
+        line = find(part.element, "spPr/ln/solidFill/*")
+        looks |= {f"fill:{part.fill}"} if part.fill else set()
+        looks |= {f"line:{line.get('val')}"} if line is not None else set()
+        looks |= (
+            {"tick"}
+            if any(TICK.search(p.text) and len(p.words) > 1 for p in part.paragraphs)
+            else set()
+        )
+    return looks
+
+
+def standing_out(options: list[list[Shape]]) -> dict[str, set[int]]:
+    """Each look that some options have and others lack, with the options that have it."""
+    looks = [_looks(option) for option in options]
+    having = {
+        look: {index for index, own in enumerate(looks) if look in own}
+        for look in set().union(*looks)
+    }
+    return {look: indexes for look, indexes in having.items() if len(indexes) < len(options)}
+
+
+def singled_out(options: list[list[Shape]]) -> set[int]:
+    """The options that an author seems to have marked as right: ticked, or wholly emphasised."""
+    return {
+        index
+        for look, indexes in standing_out(options).items()
+        for index in indexes
+        if look == "tick"
+        or (
+            look.split(":")[0] in ("b", "u", "colour", "highlight")
+            and len(indexes) * 2 <= len(options)
+            and (runs := _runs(options[index]))
+            and all(look in run.look for run in runs)
+        )
+    }
+
+
+def level(options: list[list[Shape]], key: list[int] | None) -> tuple[list[list[Shape]], bool]:
+    """The options without any look that tells the key, on the slide too; with no key, any at all.
+
+    The flag is false if an equation is involved, whose stored picture cannot be changed.
+    """
+    everyone = set(range(len(options)))
+    right = set(key or ())
+    telling = {
+        look: indexes
+        for look, indexes in standing_out(options).items()
+        if not key or look == "tick" or indexes <= right or indexes == everyone - right
+    }
+    if not telling:
+        return options, True
+    marks = [sum(index in indexes for indexes in telling.values()) for index in everyone]
+    model = options[min(everyone, key=lambda index: (index in right, marks[index]))]
+    for option in options:
+        _dress(option, model, set(telling))
+    plain = [
+        [
+            replace(part, paragraphs=[_plain(p, set(telling)) for p in part.paragraphs])
+            if part.paragraphs
+            else part
+            for part in option
+        ]
+        for option in options
+    ]
+    return plain, not any(run.math for option in options for run in _runs(option))
+
+
+def _plain(paragraph: Paragraph, looks: set[str]) -> Paragraph:
+    if "tick" in looks and (tick := TICK.search(paragraph.text)):
+        paragraph = (
+            paragraph.between(0, tick.start()) if tick.start() else paragraph.between(tick.end())
+        )
+    return paragraph.without(looks)
+
+
+def _dress(option: list[Shape], model: list[Shape], looks: set[str]) -> None:
+    """Makes the option look like the model in the copy that is drawn."""
+    if option is model:
+        return
+    sample = next((run.element for run in _runs(model) if not run.math), None)
+    for part, other in zip(option, model, strict=False):
+        if (
+            any(look.startswith(("fill", "line")) for look in looks)
+            and part.element is not other.element
+        ):
+            name = "tcPr" if part.kind == "cell" else "spPr"
+            _copy_paint(find(part.element, name), find(other.element, name))
+            if (style := find(part.element, "style")) is not None and find(
+                other.element, "style"
+            ) is not None:
+                style[:] = deepcopy(find(other.element, "style"))[:]
+        for paragraph in part.paragraphs:
+            for run in paragraph.element.iterfind("{*}r"):
+                _copy_emphasis(run, find(sample, "rPr"))
+            if "tick" in looks and (tick := TICK.search(paragraph.text)):
+                for piece in paragraph.between(*tick.span()).runs:
+                    if (text := find(piece.element, "t")) is not None:
+                        text.text = (
+                            "".join(text.text.rsplit(piece.text, 1))
+                            if piece.text in text.text
+                            else ""
+                        )
+
+
+def _copy_emphasis(run: Element, sample: Element) -> None:
+    if find(run, "rPr") is None:
+        run.insert(0, run.makeelement(f"{A}rPr"))
+    own = find(run, "rPr")
+    for name in _EMPHASIS:
+        own.attrib.pop(name, None)
+        if sample is not None and name in sample.attrib:
+            own.set(name, sample.get(name))
+    _copy_paint(own, sample)
+
+
+def _copy_paint(target: Element, source: Element) -> None:
+    if target is None:
+        return
+    for child in [child for child in target if tag(child) in _PAINT]:
+        remove(child)
+    start = sum(
+        tag(child) in ("xfrm", "prstGeom", "custGeom", "lnL", "lnR", "lnT", "lnB")
+        for child in target
+    )
+    target[start:start] = [
+        deepcopy(c) for c in (() if source is None else source) if tag(c) in _PAINT
+    ]

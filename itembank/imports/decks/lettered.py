@@ -1,0 +1,104 @@
+"""Options that carry a letter, typed or automatic, in place of a marker."""
+
+import re
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from itembank.imports.decks.doubts import Doubt
+from itembank.imports.decks.geometry import Box, around, reading_order
+from itembank.imports.decks.pairing import pair_options
+from itembank.imports.decks.shapes import Shape, without
+from itembank.imports.decks.text import Paragraph
+from itembank.imports.decks.wording import asks, is_instruction
+
+_NAME = r"[A-Za-z]|\d\d?"
+_LABEL = re.compile(rf"\s*(?:[(\[]?({_NAME})(?:[)\]]\s*|[.:](?:\s+|$))|([A-Z])(?:\t\s*|\s*$))")
+_BEFORE_LABEL = rf"(?:\s*[\n\t]\s*| {{2,}})(?=[(\[]?(?:{_NAME})[.):\]]\s)"
+
+
+@dataclass
+class Lettered:
+    options: list[list[Shape]]
+    spots: list[Box]
+    rest: list[Shape]
+    numbered: bool
+
+
+def label_of(paragraph: Paragraph) -> tuple[str, int, Paragraph] | None:
+    """The kind of label ("A", "a" or "1"), its index from 0, and the text after it."""
+    if paragraph.numbering in ("A", "a", "1"):
+        return paragraph.numbering, paragraph.count - 1, replace(paragraph, numbering="")
+    if not (match := _LABEL.match(paragraph.text)):
+        return None
+    name = match[1] or match[2]
+    kind = "1" if name.isdigit() else "A" if name.isupper() else "a"
+    index = int(name) - 1 if name.isdigit() else ord(name) - ord(kind)
+    return kind, index, replace(paragraph.between(match.end()), numbering="")
+
+
+def find_lettered(blocks: list[Shape], *, numbers: bool) -> Lettered | None:
+    """Of several lists, such as statements and then options, the last holds the options."""
+    blocks = [replace(b, paragraphs=_lines(b)) if b.paragraphs else b for b in blocks]
+    lists: dict[str, list[tuple[int, Shape, Paragraph, Paragraph]]] = {}
+    for block in reading_order(blocks):
+        for paragraph in block.paragraphs:
+            if (label := label_of(paragraph)) and (numbers or label[0] != "1"):
+                lists[label[0]] = [*lists.pop(label[0], []), (label[1], block, paragraph, label[2])]
+    lists = {kind: found for kind, found in lists.items() if min(e[0] for e in found) == 0}
+    if not lists:
+        return None
+    kind = max(lists, key=lambda kind: (len(lists[kind]) > 1, kind != "1", list(lists).index(kind)))
+    entries = lists[kind]
+    if sum(bool(entry[3].words) for entry in entries) > 1:  # then a bare letter labels a figure
+        entries = [entry for entry in entries if entry[3].words or len(entry[2].words) > 1]
+    entries.sort(key=lambda entry: entry[0])
+    if [entry[0] for entry in entries] != list(range(len(entries))):
+        raise Doubt(
+            "unclear_layout",
+            _("The options' letters repeat or leave a gap. Letter them A, B, C and so on, once."),
+        )
+    return _options(entries, blocks, kind == "1")
+
+
+def _lines(block: Shape) -> list[Paragraph]:
+    lines = []
+    for paragraph in block.paragraphs:
+        parts = paragraph.split(_BEFORE_LABEL)
+        lines += parts if len(parts) > 1 else [paragraph]
+    return lines
+
+
+def _options(
+    entries: list[tuple[int, Shape, Paragraph, Paragraph]], blocks: list[Shape], numbered: bool
+) -> Lettered | None:
+    labelled = [entry[2] for entry in entries]
+    options, taken = [], list(labelled)
+    for _index, block, paragraph, text in entries:
+        following = block.paragraphs[block.paragraphs.index(paragraph) + 1 :]
+        end = next((i for i, line in enumerate(following) if line in labelled), None)
+        if end is None:  # after a box's last option, only an indented line goes on with it
+            alone = sum(line in labelled for line in block.paragraphs) == 1
+            goes_on = (
+                (alone or line.indent > paragraph.indent)
+                and not asks(line)
+                and not is_instruction(line)
+                for line in following
+            )
+            end = [*goes_on, False].index(False)
+        taken += following[:end]
+        lines = [line for line in (text, *following[:end]) if line.words]
+        options.append([replace(block, paragraphs=lines)] if lines else [])
+    rest = without(blocks, taken)
+    spots = [paragraph.box for paragraph in labelled]
+    if not any(options):
+        if not (paired := pair_options(spots, rest)):
+            return None
+        options, rest = paired
+    elif not all(options):
+        raise Doubt("unclear_layout", _("An option has a letter but no text."))
+    spots = [
+        around([spot._replace(left=spot.left - line.indent), *(part.box for part in option)])
+        for spot, line, option in zip(spots, labelled, options, strict=True)
+    ]
+    return Lettered(options, spots, rest, numbered)

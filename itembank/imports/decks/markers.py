@@ -1,0 +1,99 @@
+"""The magenta shapes that say where an answer goes, and which of them are dark."""
+
+import colorsys
+
+from django.utils.translation import gettext as _
+
+from itembank.imports.decks.doubts import Doubt
+from itembank.imports.decks.geometry import Box, rows_of
+from itembank.imports.decks.shapes import RECTANGLES, Shape
+
+MAX_MARKERS = 400
+
+
+def _magenta(shape: Shape) -> bool:
+    if not shape.fill:
+        return False
+    hue, saturation, value = colorsys.rgb_to_hsv(*shape.fill)
+    return 283 <= hue * 360 <= 332 and saturation >= 0.3 and value >= 0.2
+
+
+def _square(box: Box) -> bool:
+    shorter, longer = sorted((box.width, box.height))
+    return shorter >= 6 and longer <= min(56, 1.6 * shorter)
+
+
+def _same_size(one: Box, other: Box) -> bool:
+    return abs(one.width - other.width) + abs(one.height - other.height) < 0.4 * one.width
+
+
+def find_squares(shapes: list[Shape]) -> list[Shape]:
+    """The option markers from back to front. An empty magenta table cell is one too."""
+    small = [s for s in shapes if _magenta(s) and _square(s.frame) and len(s.words) <= 2]
+    usual = [shape for shape in small if shape.outline in (*RECTANGLES, "ellipse")]
+    squares = [s for s in small if any(_same_size(s.frame, other.frame) for other in usual)]
+    if len(squares) > MAX_MARKERS:
+        raise Doubt(
+            "unclear_layout",
+            _("The slide has more than {limit} magenta squares.").format(limit=MAX_MARKERS),
+        )
+    cells = [cell for shape in shapes for cell in shape.cells if _magenta(cell) and not cell.words]
+    return squares or (cells if 1 < len(cells) <= MAX_MARKERS else [])
+
+
+def find_boxes(shapes: list[Shape], page: Box) -> list[Shape]:
+    """The answer boxes: no rules, no bands along an edge, no panels behind text."""
+    return [
+        shape
+        for shape in shapes
+        if _magenta(shape)
+        and shape.outline in RECTANGLES
+        and not _square(shape.frame)
+        and shape.frame.height >= 14
+        and shape.frame.width >= 30
+        and page.grown(-5).encloses(shape.frame)
+        and not any(
+            other is not shape and other.words.strip("_. …") and shape.frame.encloses(other.box)
+            for other in shapes
+        )
+    ]
+
+
+def visible(squares: list[Shape]) -> list[Shape]:
+    """The markers in reading order. Of two on one spot, the upper one counts."""
+    markers = [
+        Shape(square.element, "drawing", square.frame, fill=square.fill)
+        for index, square in enumerate(squares)
+        if not any(upper.frame.holds(square.frame) for upper in squares[index + 1 :])
+    ]
+    return [marker for row in rows_of(markers) for marker in row]
+
+
+def check_for_odd_square(markers: list[Shape], shapes: list[Shape]) -> None:
+    """A marker in another colour would cost an option, and show the key."""
+    for shape in shapes:
+        if shape.outline in RECTANGLES and any(
+            _same_size(marker.box, shape.frame)
+            and min(abs(marker.box.x - shape.frame.x), abs(marker.box.y - shape.frame.y)) < 5
+            for marker in markers
+        ):
+            raise Doubt(
+                "unclear_layout",
+                _("A square in line with the options is not magenta. Recolour or remove it."),
+            )
+
+
+def dark_ones(markers: list[Shape]) -> list[int] | None:
+    """The indexes of the dark markers; None where the shades do not part clearly into two.
+
+    Darkness is the brightest channel. Lightness would take FF00FF beside FF33CC for a key.
+    """
+    values = [max(marker.fill or (1,)) for marker in markers]
+    lightest = max(values)
+    dark = [value for value in values if value < lightest - 0.08]
+    if not dark:
+        return []
+    between = max(dark) > 0.7 and max(dark) - min(dark) > 0.14
+    if between or lightest < 0.7 or max(dark) > min(lightest - 0.13, 0.85):
+        return None
+    return [index for index, value in enumerate(values) if value in dark]

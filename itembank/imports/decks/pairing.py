@@ -1,0 +1,164 @@
+"""Which text or picture belongs to which marker."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from itembank.imports.decks.geometry import Box, around, reading_order, rows_of
+from itembank.imports.decks.shapes import Shape
+from itembank.imports.decks.text import Paragraph
+from itembank.imports.decks.wording import asks, is_instruction
+
+# Each turns the slide so that the label lies to the right of its marker.
+SIDES: dict[str, Callable[[Box], Box]] = {
+    "right": lambda box: box,
+    "left": lambda box: Box(-box.right, box.top, -box.left, box.bottom),
+    "below": lambda box: Box(box.top, box.left, box.bottom, box.right),
+    "above": lambda box: Box(-box.bottom, box.left, -box.top, box.right),
+}
+_REACH = {"right": 120, "left": 700, "below": 70, "above": 70}
+
+
+@dataclass
+class Pairing:
+    """A label for each marker, and the blocks that are left."""
+
+    labels: list[Shape]
+    rest: list[Shape]
+    distance: float
+
+
+def pair(markers: list[Box], blocks: list[Shape], side: str) -> Pairing | None:
+    """None unless every marker has a label of its own on that side."""
+    shared: dict[Shape, list[int]] = {}
+    total = 0.0
+    for index, marker in enumerate(markers):
+        found = [
+            (distance, position)
+            for position, block in enumerate(blocks)
+            if (distance := _distance(marker, block, side, markers)) is not None
+        ]
+        if not found:
+            return None
+        total += min(found)[0]
+        shared.setdefault(blocks[min(found)[1]], []).append(index)
+    labels: dict[int, Shape] = {}
+    rest = [block for block in blocks if block not in shared]
+    for block, indexes in shared.items():
+        if len(indexes) == 1:
+            labels[indexes[0]] = block
+        elif divided := _divide(block, [markers[index] for index in indexes]):
+            labels.update(zip(indexes, divided[0], strict=True))
+            rest += divided[1]
+        else:
+            return None
+    return Pairing([labels[index] for index in range(len(markers))], rest, total / len(markers))
+
+
+def _distance(marker: Box, block: Shape, side: str, markers: list[Box]) -> float | None:
+    turn = SIDES[side]
+    spot, ink, frame = turn(marker), turn(block.box), turn(around([block.frame, block.box]))
+    if block.kind == "table" or not frame.top - 4 <= spot.y <= frame.bottom + 4:
+        return None
+    start = frame.left if side == "right" else ink.left
+    if block.paragraphs and side == "right":
+        if ink.right <= spot.right:
+            return None
+    elif start < spot.left - 4:
+        return None
+    if min(start, frame.left) - spot.right > _REACH[side]:
+        return None
+    for other in map(turn, markers):
+        if spot.right < other.x < start + 4 and abs(other.y - spot.y) < spot.height * 0.7:
+            return None
+    astray = max(ink.top - spot.y, spot.y - ink.bottom, 0)
+    if side in ("above", "below") and block.kind != "cell":
+        astray /= 6
+    return abs(start - spot.right) + 3 * astray + min(abs(ink.y - spot.y), 20) / 4
+
+
+def _divide(block: Shape, markers: list[Box]) -> tuple[list[Shape], list[Shape]] | None:
+    """One text box that holds the labels of several markers, and perhaps the question too."""
+    rows = rows_of([Shape(None, "drawing", marker) for marker in markers])
+    for pieces in _divisions(block.paragraphs, in_rows=len(rows) < len(markers)):
+        after: list[Paragraph] = []
+        while len(pieces) > len(markers) and is_instruction(pieces[-1][0]):
+            after = pieces.pop() + after
+        before = [paragraph for piece in pieces[: -len(markers)] for paragraph in piece]
+        labels = [replace(block, paragraphs=piece) for piece in pieces[-len(markers) :]]
+        if len(labels) < len(markers) or not _lines_up(labels, markers, block.frame):
+            continue
+        first = labels[0].paragraphs[0]
+        if before and not (
+            asks(before[-1]) or is_instruction(before[-1]) or before[-1].indent < first.indent
+        ):
+            continue
+        rest = [replace(block, paragraphs=part) for part in (before, after) if part]
+        for piece in (*labels, *rest):
+            piece.frame = piece.box
+        return labels, rest
+    return None
+
+
+def _divisions(paragraphs: list[Paragraph], *, in_rows: bool) -> Iterator[list[list[Paragraph]]]:
+    if in_rows:
+        yield [
+            [part] for paragraph in paragraphs for part in paragraph.split(r"\s*[\t\n]\s*| {3,}")
+        ]
+        return
+    yield [[paragraph] for paragraph in paragraphs]
+    spaced = [paragraphs[:1]]
+    for upper, lower in pairwise(paragraphs):
+        if upper.element.getnext() is not lower.element:  # an empty paragraph lies between
+            spaced.append([])
+        spaced[-1].append(lower)
+    yield [piece for piece in spaced if piece]
+    yield [[line] for paragraph in paragraphs for line in paragraph.split("\n")]
+
+
+def _lines_up(labels: list[Shape], markers: list[Box], frame: Box) -> bool:
+    """The further down a box, the less sure is the estimate of where its text stands."""
+    steps = [lower.y - upper.y for upper, lower in pairwise(markers) if lower.y - upper.y > 8]
+    step = min(steps, default=25)
+    misses = [
+        max(label.box.top - marker.y, marker.y - label.box.bottom, 0)
+        - 0.2 * abs(marker.y - frame.top)
+        for label, marker in zip(labels, markers, strict=True)
+    ]
+    return max(misses) < 0.6 * step and sum(is_instruction(s.paragraphs[0]) for s in labels) != 1
+
+
+def pair_options(
+    markers: list[Box], blocks: list[Shape]
+) -> tuple[list[list[Shape]], list[Shape]] | None:
+    """Each marker's option, which may have several parts, such as a picture and its caption."""
+    pairings = [
+        (pairing.distance - (40 if side == "right" else 0), index, pairing)
+        for index, side in enumerate(SIDES)
+        if (pairing := pair(markers, blocks, side))
+    ]
+    if not pairings:
+        return None
+    best = min(pairings)[2]
+    options, rest = [[label] for label in best.labels], best.rest
+    while more := _next_parts(markers, options, rest):
+        options = [[*option, part] for option, part in zip(options, more, strict=True)]
+        rest = [block for block in rest if block not in more]
+    return [reading_order(option) for option in options], rest
+
+
+def _next_parts(markers: list[Box], options: list[list[Shape]], blocks: list[Shape]) -> list[Shape]:
+    """One more block for every option, all on the same side and close by."""
+    extents = [
+        around([marker, *(part.box for part in option)])
+        for marker, option in zip(markers, options, strict=True)
+    ]
+    for side in SIDES:
+        pairing = pair(extents, blocks, side)
+        if pairing and all(label in blocks for label in pairing.labels):
+            gaps = [
+                box.gap(label.frame) for box, label in zip(extents, pairing.labels, strict=True)
+            ]
+            if side == "right" or max(gaps) < 40 or pairing.labels[0].kind == "cell":
+                return pairing.labels
+    return []
