@@ -1,0 +1,143 @@
+"""The job that calibrates a domain."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import polars as pl
+from django.utils.translation import gettext as _
+
+from calibration import Fit, calibrate
+from itembank.analyses.adoption import adopt_run
+from itembank.analyses.answers import Answers, find_covariate, refusing
+from itembank.analyses.estimates import Calibration
+from itembank.analyses.linking import Parameters, Placed, as_form, banked_parameters, by_link
+from itembank.analyses.models import Basis
+from itembank.analyses.orders import has_scale
+from itembank.analyses.runs import Findings, Row, Source, storing
+from itembank.banks.models import Domain
+from itembank.errors import Refusal
+from itembank.items.formats import Matrix, MultipleChoice, Response, SingleChoice
+from itembank.items.lookup import find_version, versions_of
+from itembank.items.models import ItemVersion
+from itembank.jobs.work import Work
+from itembank.parameters.history import CALIBRATED, current_records
+from itembank.responses.lookup import choose_batches
+
+
+def run(work: Work, domain: Domain, unfit: Mapping[int, str | None]) -> None:
+    """`unfit` has the versions that may not be anchors, each with its month of change if known."""
+    settings = work.arguments
+    source = Source(choose_batches(domain, settings["batches"]), domain)
+    by = settings["by"] and find_covariate(source.batches, settings["by"])
+    work.report(0, _("Reading the answers"))
+    answers = Answers.read(source, "answer", "date", "position", covariates=[by] if by else [])
+    named = {
+        name: _answered_version(domain, answers.versions.values(), name).pk
+        for name in (*settings["reestimate"], *settings["since"])
+    }
+    months = {} if settings["free"] and not settings["link"] else _changes(answers, unfit)
+    months |= {named[name]: month for name, month in settings["since"].items()}
+    answers = _with_waiting_items(_from_months(answers, months), domain)
+    groups = answers.groups(by)
+    work.report(0.15, _("Estimating"))
+    options = {
+        "model": settings["model"],
+        "priors": settings["priors"],
+        "groups": groups.of_person,
+        "max_scores": answers.max_scores,
+        "guessing": _guessing(answers.versions) if settings["model"] == "3pl" else None,
+        "progress": lambda share: work.report(0.15 + 0.55 * share),
+    }
+    with refusing(groups):
+        fit, placed = _fit(answers, domain, settings, {*unfit, *named.values()}, options)
+        work.report(0.7, _("Computing errors and item fit"))
+        doubted = set(unfit) - {*named.values(), *(pk for pk, month in unfit.items() if month)}
+        calibration = Calibration(answers, groups, fit, placed, months, doubted, work.bank.rules)
+        findings = calibration.findings(settings)
+    store_estimates(work, source, findings)
+
+
+def store_estimates(work: Work, source: Source, findings: Findings) -> None:
+    """And adopts them, if the order asks for it."""
+    work.report(0.95, _("Storing the run"))
+    with storing(work, source, findings) as (stored, result):
+        if work.arguments["adopt"]:
+            result.update(adopt_run(work.actor, stored, reason=work.arguments.get("reason", "")))
+
+
+def _fit(
+    answers: Answers, domain: Domain, settings: Row, freed: set[int], options: dict[str, Any]
+) -> tuple[Fit, Placed]:
+    scaled = has_scale(domain)
+    if not scaled or (settings["free"] and not settings["link"]):
+        fit = calibrate(answers.responses, **options)
+        return fit, Placed(Basis.FREE if scaled else Basis.FIRST, Parameters(fit.items, fit.errors))
+    answered = {label: answers.versions[label] for label in answers.responses.items.tolist()}
+    banked = banked_parameters(answered, freed)
+    linking = {"method": settings["link"], "rule": settings["anchor_rule"]}
+    if settings["form"]:
+        return as_form(answers, banked, domain.scale.state, **linking, **options)
+    if settings["link"]:
+        fit = calibrate(answers.responses, **options)
+        return fit, by_link(Parameters(fit.items, fit.errors), banked, **linking)
+    fit = calibrate(answers.responses, anchors=banked.items, **options)
+    parameters = Parameters(fit.items, fit.errors | banked.errors)
+    return fit, Placed(Basis.ANCHORED, parameters, banked.items)
+
+
+def _answered_version(domain: Domain, answered: Collection[ItemVersion], name: str) -> ItemVersion:
+    """A structured ID follows its key correction. A source ID names the newest answered text."""
+    named = find_version(domain.bank, name)
+    matches = [
+        version
+        for version in answered
+        if version.item_id == named.item_id
+        and (version.edition == named.edition or name == named.item.source_id)
+    ]
+    if not matches:
+        raise Refusal(
+            _(
+                "{id} cannot be re-estimated: these batches hold no answers to it in {domain}."
+            ).format(id=named.label, domain=domain)
+        )
+    return max(matches, key=lambda version: version.edition)
+
+
+def _changes(answers: Answers, unfit: Mapping[int, str | None]) -> dict[int, str]:
+    """The month in which an item is known to have changed. Earlier answers describe another."""
+    records = current_records(list(answers.versions.values()))
+    settled = {pk: record.since for pk, record in records.items() if record.since}
+    return settled | {pk: month for pk, month in unfit.items() if month}
+
+
+def _from_months(answers: Answers, months: Mapping[int, str]) -> Answers:
+    if not months:
+        return answers
+    first_days = {pk: date.fromisoformat(f"{month}-01") for pk, month in months.items()}
+    first_day = pl.col("version").replace_strict(first_days, default=None, return_dtype=pl.Date)
+    return answers.where(first_day.is_null() | (pl.col("date") >= first_day))
+
+
+def _with_waiting_items(answers: Answers, domain: Domain) -> Answers:
+    """Approved items with neither answers nor parameters are listed, so that none is overlooked."""
+    waiting = versions_of(domain.bank).current().filter(~CALIBRATED, item__domain=domain)
+    return replace(answers, versions={v.label: v for v in waiting} | answers.versions)
+
+
+def _guessing(versions: Mapping[str, ItemVersion]) -> dict[str, float]:
+    """An item of unknown format keeps the library's default."""
+    responses = {label: version.content.response for label, version in versions.items()}
+    return {label: _chance(response) for label, response in responses.items() if response}
+
+
+def _chance(response: Response) -> float:
+    match response:
+        case SingleChoice():
+            return 1 / len(response.options)
+        case MultipleChoice():
+            return 1 / (2 ** len(response.options) - 1)
+        case Matrix():
+            return len(response.options) ** -len(response.rows)
+    return 0.0

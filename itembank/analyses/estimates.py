@@ -1,0 +1,199 @@
+"""What a calibration reports: a row for each item, its figures, and the data of its charts."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from calibration import Criteria, Fit
+from calibration.item_fit import MISFIT_T
+from calibration.persons import estimate_abilities
+from itembank.analyses.adoption import VALUES
+from itembank.analyses.answers import Answers, Groups
+from itembank.analyses.flags import flagged, tasks_for
+from itembank.analyses.linking import Placed, describe_link
+from itembank.analyses.options import option_curves
+from itembank.analyses.runs import Findings, Row, naming
+from itembank.banks.rules import Rules
+from itembank.checksums import checksum
+from itembank.items.models import ItemVersion
+from itembank.parameters.curves import record_fields
+
+LOW_SLOPE = 0.3
+LARGEST_ERROR = 1.0  # of a·b: beyond it even the sign of the logit is open
+MOST_PAIRS = 200
+FIT = ("infit", "infit_t", "outfit", "outfit_t")
+
+
+def estimate_row(version: ItemVersion, placed: Placed, n: int | None) -> Row:
+    label, parameters = version.label, placed.parameters
+    row = naming(version) | dict.fromkeys((*VALUES, *FIT))
+    if label in parameters.items:
+        row |= record_fields(parameters.items[label], parameters.errors[label])
+    return row | {"n": n, "batches": [], "since": "", "anchor": label in placed.anchors}
+
+
+def estimate_flags(row: Row, label: str, placed: Placed, rules: Rules) -> Iterator[str]:
+    """For a row that has an estimate."""
+    if row["infit"] and row["infit"] > rules.max_infit and row["infit_t"] > MISFIT_T:
+        yield "misfit"
+    if label in placed.dropped:
+        yield "differs_from_bank"
+    if row["anchor"] or row["n"] is None:
+        return
+    if row["a"] < LOW_SLOPE:
+        yield "low_slope" if row["a"] > 0 else "negative_slope"
+    if row["n"] < rules.min_answers:
+        yield "few_answers"
+
+
+def describe_criteria(criteria: Criteria) -> Row:
+    names = ("deviance", "parameters", "n", "aic", "bic", "caic", "aicc")
+    return {name: getattr(criteria, name) for name in names}
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """By version ID, `months` says from when on answers counted, and `doubted` which items the
+    drift watch suspects of a change that it cannot date."""
+
+    answers: Answers
+    groups: Groups
+    fit: Fit
+    placed: Placed
+    months: Mapping[int, str]
+    doubted: Collection[int]
+    rules: Rules
+
+    def findings(self, settings: Row) -> Findings:
+        pairs = self._dependent_pairs()
+        rows = self._rows(pairs)
+        tasks = [
+            task
+            for label, row in rows.items()
+            if self.fit.converged and row["n"] >= self.rules.min_answers
+            for task in tasks_for(
+                self.answers.versions[label], row, ("negative_slope", "misfit"), settings["model"]
+            )
+        ]
+        details = {
+            "items": list(rows.values()),
+            "populations": self._populations(),
+            "groups_left_out": [self.groups.names[group] for group in self.fit.unestimable_groups],
+            "dependent_pairs": pairs,
+            "link": describe_link(self.placed, lambda label: naming(self.answers.versions[label])),
+            "charts": self._charts(),
+        }
+        return Findings(self._summary(list(rows.values()), settings), details, tasks)
+
+    def _summary(self, rows: list[Row], settings: Row) -> Row:
+        fit, placed = self.fit, self.placed
+        fitted = {row["id"]: row["n"] for row in rows if row["b"] is not None and row["n"]}
+        anchors = [(row["id"], row["a"], row["b"]) for row in rows if row["anchor"]]
+        return {
+            "model": settings["model"],
+            "basis": placed.basis.value,
+            "for_new_items": settings["form"],
+            "converged": fit.converged,
+            "iterations": fit.iterations,
+            "deviance": fit.deviance,
+            "mean": self._theta(fit.mean),
+            "variance": fit.variance * placed.slope**2,
+            "eap_reliability": fit.eap_reliability,
+            "criteria": describe_criteria(fit.criteria),
+            "persons": fit.criteria.n,
+            "responses": sum(fitted.values()),
+            "estimated": len(fitted) - sum(name in fitted for name, *_ in anchors),
+            "anchors": len(anchors),
+            "flagged": sum(bool(row["flags"]) for row in rows),
+            # Runs can be compared where the first is equal, and are nested where both are.
+            "sample": checksum([fitted, fit.criteria.n]),
+            "design": checksum([anchors, self.groups.names]),
+        }
+
+    def _rows(self, pairs: list[Row]) -> dict[str, Row]:
+        fit, day = self.fit, pl.col("date")
+        sources = self.answers.frame.group_by("version").agg(
+            pl.col("batch").unique().sort(),
+            months=day.min().dt.month_start() != day.max().dt.month_start(),
+        )
+        used = {pk: (batches, months) for pk, batches, months in sources.iter_rows()}
+        partner: dict[str, str] = {}
+        for pair in reversed(pairs):
+            partner |= {pair["first"]: pair["second"], pair["second"]: pair["first"]}
+        rows = {}
+        for label, version in sorted(self.answers.versions.items()):
+            row = estimate_row(version, self.placed, fit.counts.get(label, 0))
+            row["batches"], several_months = used.get(version.pk, ([], False))
+            row["since"] = self.months.get(version.pk, "")
+            row["depends_on"] = partner.get(row["id"])
+            row["position_effect"] = self.placed.position_effects.get(label)
+            if label in fit.item_fit:
+                row |= asdict(fit.item_fit[label])
+            if row["b"] is None:
+                rows[label] = flagged(row, [str(fit.unestimable.get(label, "no_answers"))])
+                continue
+            flags = set(estimate_flags(row, label, self.placed, self.rules))
+            if not (row["anchor"] or flags & {"few_answers", "negative_slope"}) and (
+                row["se_b"] is None or row["a"] * row["se_b"] > LARGEST_ERROR
+            ):
+                flags.add("imprecise")
+            if version.pk in self.doubted and several_months:
+                flags.add("drifting")
+            if row["depends_on"]:
+                flags.add("dependent")
+            rows[label] = flagged(row, flags)
+        return rows
+
+    def _dependent_pairs(self) -> list[Row]:
+        versions = self.answers.versions
+        return [
+            asdict(pair)
+            | {"first": str(versions[pair.first]), "second": str(versions[pair.second])}
+            for pair in self.fit.q3.pairs()[:MOST_PAIRS]
+        ]
+
+    def _populations(self) -> list[Row]:
+        links = {link.group: link for link in self.fit.links}
+        slope, errors = self.placed.slope, self.fit.population_errors
+        return [
+            {
+                "group": self.groups.names[group],
+                "n": population.n,
+                "mean": self._theta(population.mean),
+                "se_mean": (error := errors[group].mean) and error * slope,
+                "sd": population.variance**0.5 * slope,
+                "shared_items": links[group].shared if group in links else None,
+                "weak_link": group in links and links[group].weak,
+            }
+            for group, population in self.fit.populations.items()
+        ]
+
+    def _charts(self) -> Row:
+        fit, versions, responses = self.fit, self.answers.versions, self.answers.responses
+        prior = {"mean": fit.mean, "variance": max(fit.variance, 0.01)}
+        theta = self._theta(estimate_abilities(responses, fit.items, "eap", **prior).theta)
+        counts, edges = np.histogram(theta, bins=24)
+        curves = {}
+        for label in fit.item_fit:
+            # This also takes a form's position effect out.
+            old, new = fit.items[label], self.placed.parameters.items[label]
+            curves[versions[label].structured_id] = [
+                [
+                    round(new.b + (p.theta - old.b) * old.a / new.a, 4),
+                    round(p.observed, 4),
+                    round(p.n),
+                ]
+                for p in fit.curve(label)
+            ]
+        frame = self.answers.frame.select("version", "answer", ability=theta[responses.person])
+        return {
+            "persons": {"counts": counts, "edges": edges},
+            "curves": curves,
+            "options": option_curves(frame, {v.pk: v for v in versions.values()}),
+        }
+
+    def _theta(self, fitted: Any) -> Any:
+        return self.placed.slope * fitted + self.placed.intercept

@@ -1,0 +1,72 @@
+"""Which options were chosen, and by whom."""
+
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase as LETTERS
+
+import polars as pl
+
+from itembank.analyses.runs import Row
+from itembank.items.formats import Choice, Matrix, MultipleChoice, SingleChoice
+from itembank.items.models import ItemVersion
+
+ABILITY_BANDS = 5
+
+
+def option_codes(response: Choice, chosen: Sequence[int | None]) -> list[int]:
+    """A number for each tick. In a matrix it holds the row too."""
+    step = len(LETTERS) if isinstance(response, Matrix) else 0
+    return [row * step + index for row, index in enumerate(chosen) if index is not None]
+
+
+def option_name(response: Choice, code: int) -> str:
+    """ "B", or "2:B" for the second row of a matrix."""
+    row, index = divmod(code, len(LETTERS))
+    return f"{row + 1}:{LETTERS[index]}" if isinstance(response, Matrix) else LETTERS[index]
+
+
+def with_ticks(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> pl.DataFrame:
+    """Each row once for each `option` that its `answer` ticks."""
+    ticks = [
+        (pk, answer, code)
+        for pk, answer in frame.select("version", "answer").drop_nulls().unique().iter_rows()
+        if isinstance(response := versions[pk].content.response, Choice)
+        for code in option_codes(response, response.chosen(answer))
+    ]
+    schema = {"version": pl.Int64, "answer": pl.String, "option": pl.Int16}
+    table = pl.DataFrame(ticks, schema, orient="row")
+    return frame.join(table, ["version", "answer"], maintain_order="left").drop("answer")
+
+
+def option_curves(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> dict[str, Row]:
+    """For each item's ID, the share that chose each option in each fifth of `ability`."""
+    choices = {
+        pk: response
+        for pk, version in versions.items()
+        if isinstance(response := version.content.response, SingleChoice | MultipleChoice)
+    }
+    rank = (pl.col("ability").rank("average").over("version") - 0.5) / pl.len().over("version")
+    counts = (
+        frame.lazy()
+        .filter(pl.col("version").is_in(list(choices)), pl.col("answer").is_not_null())
+        .group_by("version", "answer", band=(rank * ABILITY_BANDS).cast(pl.Int8))
+        .agg(n=pl.len(), total=pl.col("ability").sum())
+        .collect()
+    )
+    bands = counts.group_by("version", "band").agg(pl.sum("n", "total")).sort("version", "band")
+    ticked = with_ticks(counts, versions).group_by("version", "band", "option").agg(pl.sum("n"))
+    chosen = {(pk, band, option): n for pk, band, option, n in ticked.iter_rows()}
+    curves = {}
+    for pk, rows in bands.rows_by_key("version").items():
+        response = choices[pk]
+        curves[versions[pk].structured_id] = {
+            "ability": [round(total / n, 4) for _band, n, total in rows],
+            "n": [n for _band, n, _total in rows],
+            "key": [LETTERS[index] for index in response.key_list],
+            "shares": {
+                LETTERS[index]: [
+                    round(chosen.get((pk, band, index), 0) / n, 4) for band, n, _ in rows
+                ]
+                for index in range(len(response.options))
+            },
+        }
+    return curves
