@@ -84,6 +84,13 @@ CSRF_COOKIE_NAME = "itembank_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = env.bool("HTTPS", False)
 
+URL = env.str("URL", "").rstrip("/")  # as users reach the server, for links in e-mail
+SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_EMAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "itembank@localhost")
+EMAIL_TIMEOUT = 20
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
@@ -99,6 +106,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "itembank.pages.notices.unread",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -126,8 +134,11 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_IMPORTS = ["itembank.jobs.tasks"]
-CELERY_BEAT_SCHEDULE = {"recover-jobs": {"task": "itembank.recover_jobs", "schedule": 30}}
+CELERY_IMPORTS = ["itembank.jobs.tasks", "itembank.loop.tasks"]
+CELERY_BEAT_SCHEDULE = {
+    "recover-jobs": {"task": "itembank.recover_jobs", "schedule": 30},
+    "keep-schedules": {"task": "itembank.keep_schedules", "schedule": 60},
+}
 
 # Named, not imported, so that starting a job loads no numerical library.
 JOB_HANDLERS = {
@@ -135,6 +146,7 @@ JOB_HANDLERS = {
     "import_responses": "itembank.loop.batches.run_import",
     "calibrate": "itembank.loop.calibrations.run_calibration",
     "check_drift": "itembank.drift.watch.run_check",
+    "maintain": "itembank.loop.maintenance.run_maintenance",
 }
 
 REST_FRAMEWORK = {

@@ -1,11 +1,17 @@
+import io
+import json
 import os
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
+from rest_framework.test import APIClient
 
 from itembank.accounts.actors import OPERATOR, Actor
 from itembank.accounts.models import User
 from itembank.banks.administration import create_bank, set_roles
+from itembank.jobs import work
+from itembank.jobs.models import Job, State
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -48,3 +54,39 @@ def member(bank):
         return Actor(user)
 
     return make
+
+
+@pytest.fixture
+def command(db, storage):
+    """Runs a command in this process and returns its JSON."""
+
+    def run(name, *arguments):
+        output = io.StringIO()
+        call_command(name.replace("-", "_"), *map(str, arguments), "--json", stdout=output)
+        return json.loads(output.getvalue())
+
+    return run
+
+
+@pytest.fixture
+def signed_in(member):
+    """Makes a test client for someone who holds the given roles in the bank."""
+
+    def make(*roles):
+        client = APIClient()
+        client.actor = member(*roles)
+        client.force_login(client.actor.user)
+        return client
+
+    return make
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Stands in for the worker: runs what is queued, and what that sets off."""
+
+    def run_all():
+        while job := Job.objects.filter(state=State.QUEUED).last():
+            work.run(job.pk)
+
+    return run_all

@@ -38,6 +38,19 @@ def create_user(actor: Actor, username: str, password: str, *, administrator: bo
     return user
 
 
+@transaction.atomic
+def set_email(actor: Actor, user: User, address: str) -> None:
+    """Where the person's notices go. With no address they stay in the product."""
+    if actor.user != user:
+        require_administrator(actor)
+    try:
+        user.email = User._meta.get_field("email").clean(address, user)
+    except ValidationError as error:
+        raise Refusal(" ".join(error.messages)) from error
+    user.save(update_fields=["email"])
+    audit.record(actor, None, "set the e-mail address of", user)
+
+
 def find_user(username: str) -> User:
     if user := User.objects.filter(username=username, is_active=True).first():
         return user

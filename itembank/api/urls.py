@@ -2,9 +2,9 @@ from django.shortcuts import render
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from itembank.api import banks, imports, items, jobs, pools, reviews
+from itembank.api import banks, drift, imports, items, jobs, pools, reviews
 
-SUBJECTS = [banks, items, imports, reviews, pools, jobs]
+SUBJECTS = [drift, banks, items, imports, reviews, pools, jobs]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

@@ -146,3 +146,17 @@ class Membership(models.Model):
             models.UniqueConstraint("bank", "user", "role", name="role_once"),
             models.CheckConstraint(name="role_known", condition=models.Q(role__in=Role.values)),
         ]
+
+
+class Notice(models.Model):
+    """Something that one person should know about."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="notices")
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    text = models.TextField()
+    path = models.CharField(max_length=300)  # of the page that it is about
+    created_at = models.DateTimeField(auto_now_add=True)
+    is_read = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-pk"]

@@ -2,10 +2,11 @@
 
 from enum import StrEnum
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import Actor
+from itembank.accounts.models import User
 from itembank.banks.models import Bank, Role
 from itembank.errors import Forbidden, NotFound
 
@@ -43,6 +44,12 @@ def require(actor: Actor, bank: Bank, can: Can) -> None:
         raise Forbidden(
             _("This needs one of these roles in the bank: {roles}.").format(roles=roles)
         )
+
+
+def people_who(can: Can, bank: Bank) -> QuerySet[User]:
+    roles = [role for role in GRANTS if can in GRANTS[role]]
+    members = Q(memberships__bank=bank, memberships__role__in=roles)
+    return User.objects.filter(members | Q(is_superuser=True), is_active=True).distinct()
 
 
 def visible_banks(actor: Actor) -> QuerySet[Bank]:

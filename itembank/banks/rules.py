@@ -33,3 +33,5 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     max_infit: Positive = 1.2
     dif_alpha: Annotated[float, Meta(gt=0, lt=1)] = 0.01
     drift_size: Positive = 0.25
+    maintenance_days: Annotated[int, Meta(ge=0, le=3650)] = 30  # 0: never by itself
+    dif_covariates: str = "gender, sex"  # which of a batch's covariates maintenance checks

@@ -23,8 +23,9 @@ from itembank.banks.models import Bank
 from itembank.banks.permissions import open_bank
 from itembank.errors import Refusal
 from itembank.items.markup import printable
-from itembank.jobs.queue import Order, too_large
-from itembank.jobs.work import run_now
+from itembank.jobs.models import Job
+from itembank.jobs.queue import Order, submit, too_large
+from itembank.jobs.work import finish_here
 
 Result = dict[str, Any]
 
@@ -112,6 +113,9 @@ class BankCommand(ProductCommand):
         self.bank = open_bank(OPERATOR, options["bank"])
 
     def run_job(self, order: Order) -> Result:
+        return self.finish(submit(OPERATOR, self.bank, order, foreground=True))
+
+    def finish(self, job: Job) -> Result:
         layout = "{desc} {percentage:3.0f}% {bar}"
         with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
 
@@ -119,7 +123,7 @@ class BankCommand(ProductCommand):
                 bar.n, bar.desc = progress, step or bar.desc
                 bar.refresh()
 
-            return run_now(OPERATOR, self.bank, order, watch)
+            return finish_here(job, watch)
 
 
 def file_argument(text: str) -> File:

@@ -124,7 +124,9 @@ def _mathml(latex: str, display: bool) -> str:
         )
     try:
         mathml = convert(latex, display="block" if display else "inline")
-        if re.search(r">\\[A-Za-z]", mathml):  # an unknown command comes through as its name
+        # An unknown command comes through as its name, and a missing argument as a missing child.
+        parts = lxml.html.fragment_fromstring(mathml).iter("mfrac", "mroot", "msub", "msup")
+        if re.search(r">\\[A-Za-z]", mathml) or any(len(part) != 2 for part in parts):
             raise ValueError(latex)
     except Exception as error:  # the converter's errors share no base class
         raise Refusal(_("The formula “{latex}” is not valid LaTeX.").format(latex=latex)) from error

@@ -226,6 +226,23 @@ def retire_items(actor: Actor, bank: Bank, items: Sequence[Item], reason: str) -
     audit.record(actor, bank, "retired", versions.filter(is_latest=True), reason=reason)
 
 
+@transaction.atomic
+def send_to_revision(actor: Actor, version: ItemVersion) -> ItemVersion:
+    """Retires the version, and leaves the item with a draft that asks for changes."""
+    bank = version.item.bank
+    require(actor, bank, Can.MAINTAIN)
+    bank.lock()
+    draft = version.item.latest
+    if draft.pk == version.pk:
+        number = _next_number(version.item)
+        draft = save_draft(actor, draft, Draft.of(draft), revision=draft.revision, number=number)
+        draft.status = Status.CHANGES_REQUESTED
+        draft.save(update_fields=["status"])
+    ItemVersion.objects.filter(pk=version.pk).update(status=Status.RETIRED)
+    audit.record(actor, bank, "sent to revision", version)
+    return draft
+
+
 def freeze(versions: Iterable[ItemVersion]) -> None:
     """For versions that answers or parameters are about to refer to. Hold the bank's lock."""
     seen = {version.pk: version for version in versions if not version.frozen}

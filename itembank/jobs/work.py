@@ -40,6 +40,7 @@ class Work:
         self.actor = Actor(job.user)
         self.bank: Bank = job.bank
         self.arguments: dict[str, Any] = job.arguments
+        self.followers: list[Job] = []
         self._watcher = watcher
         self._reported = 0.0
 
@@ -47,6 +48,12 @@ class Work:
     def claim(self) -> QuerySet[Job]:
         """The job's row, for as long as this attempt owns it."""
         return Job.objects.filter(pk=self.job.pk, state=State.RUNNING, attempts=self.job.attempts)
+
+    def follow_with(self, order: Order) -> Job:
+        """Call this while `finishing`. A command runs what follows its job, too."""
+        job = submit(self.actor, self.bank, order, foreground=self.job.foreground)
+        self.followers.append(job)
+        return job
 
     def uploads(self) -> list[tuple[str, bytes]]:
         return [(given, files.read(stored)) for given, stored in self.job.uploads]
@@ -93,13 +100,17 @@ def run(pk: int, watcher: Watcher | None = None) -> None:
         logger.exception("Job %s failed", pk)
         error = _("An unexpected error stopped the job, and nothing was changed. The log has more.")
         end(work.claim, State.FAILED, error=error)
+    else:
+        for follower in work.followers if work.job.foreground else ():
+            run(follower.pk, watcher)
 
 
-def run_now(
-    actor: Actor, bank: Bank, order: Order, watcher: Watcher | None = None
-) -> dict[str, Any]:
-    """Runs a job in this process and returns its result."""
-    job = submit(actor, bank, order, foreground=True)
+def run_now(actor: Actor, bank: Bank, order: Order) -> dict[str, Any]:
+    return finish_here(submit(actor, bank, order, foreground=True))
+
+
+def finish_here(job: Job, watcher: Watcher | None = None) -> dict[str, Any]:
+    """Runs a foreground job in this process and returns its result."""
     try:
         run(job.pk, watcher)
     finally:

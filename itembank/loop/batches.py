@@ -6,7 +6,9 @@ from itertools import count
 import msgspec
 from django.utils.translation import gettext as _
 
+from itembank.analyses.orders import classical_order
 from itembank.banks.models import Bank
+from itembank.drift.lookup import check_order, watched_domains
 from itembank.imports.options import ResponseOptions
 from itembank.imports.responses import read_responses
 from itembank.jobs.work import Work
@@ -25,7 +27,12 @@ def run_import(work: Work) -> None:
         batch, is_new = store_batch(
             work.actor, work.bank, read.prepared, name, timed_paper=work.arguments["timed_paper"]
         )
+        answered = watched_domains(work.bank).filter(items__versions__batch_items__batch=batch)
+        orders = [*map(check_order, answered.distinct())] if is_new else []
+        if is_new and batch.persons >= work.bank.rules.min_answers:
+            orders.append(classical_order(batch))
         result.update(
+            next_jobs=[work.follow_with(order).pk for order in orders],
             batch=batch.name,
             batch_id=batch.pk,
             persons=batch.persons,

@@ -10,9 +10,9 @@ from itembank.items.models import UNAPPROVED, Status
 from itembank.loop.filters import NEEDS, in_need
 from itembank.parameters.history import CALIBRATED
 from itembank.pools.models import Release, ReleaseItem
-from itembank.pools.releases import with_wrong_key
+from itembank.pools.releases import withdrawn
 from itembank.reviews.models import Task
-from itembank.reviews.tasks import pending_tasks
+from itembank.reviews.tasks import ALARM, pending_tasks
 
 TASKS_SHOWN = 6
 
@@ -39,7 +39,7 @@ class Overview:
     alarms: int
     needs: dict[str, int]  # items, for each key of NEEDS
     tasks: list[Task]
-    releases_with_wrong_key: list[Release]
+    outdated_releases: list[Release]
 
     @property
     def next_step(self) -> str:
@@ -55,7 +55,7 @@ class Overview:
 
     @property
     def all_is_well(self) -> bool:
-        return not (self.unapproved or self.releases_with_wrong_key or any(self.needs.values()))
+        return not (self.unapproved or self.outdated_releases or any(self.needs.values()))
 
 
 def overview_of(bank: Bank) -> Overview:
@@ -63,7 +63,7 @@ def overview_of(bank: Bank) -> Overview:
     domains = _domain_summaries(bank)
     tasks = pending_tasks(bank)
     newest = [summary.release for summary in domains if summary.release]
-    mistaken = with_wrong_key(ReleaseItem.objects.filter(release__in=newest))
+    mistaken = withdrawn(ReleaseItem.objects.filter(release__in=newest))
     return Overview(
         domains=domains,
         items=sum(summary.items for summary in domains),
@@ -72,15 +72,15 @@ def overview_of(bank: Bank) -> Overview:
         unapproved=latest.filter(status__in=UNAPPROVED).count(),
         **bank.batches.aggregate(batches=Count("pk"), responses=Sum("responses", default=0)),
         releases=bank.releases.count(),
-        alarms=tasks.filter(kind="drift").count(),
+        alarms=tasks.filter(kind=ALARM).count(),
         needs={need: in_need(bank, latest, need).count() for need in NEEDS},
         tasks=_most_pressing(tasks),
-        releases_with_wrong_key=list(bank.releases.filter(pk__in=mistaken.values("release"))),
+        outdated_releases=list(bank.releases.filter(pk__in=mistaken.values("release"))),
     )
 
 
 def _most_pressing(tasks: QuerySet[Task]) -> list[Task]:
-    spoils_scores = Q(kind__in=("likely_miskey", "drift"))
+    spoils_scores = Q(kind__in=("likely_miskey", ALARM))
     return list(tasks.annotate(urgent=spoils_scores).order_by("-urgent", "-pk")[:TASKS_SHOWN])
 
 

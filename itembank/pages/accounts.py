@@ -93,6 +93,13 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+def email(request: HttpRequest) -> HttpResponse:
+    users.set_email(actor_of(request), user_of(request), request.POST.get("email", "").strip())
+    messages.success(request, _("Your e-mail address is saved."))
+    return redirect("account")
+
+
+@require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     tokens.revoke_token(actor_of(request), get_object_or_404(user_of(request).tokens, pk=pk))
     messages.success(request, _("The token no longer works."))
@@ -118,6 +125,7 @@ urlpatterns = [
     path("setup/", setup, name="setup"),
     path("demo/<str:code>/", demo, name="demo"),
     path("account/", account, name="account"),
+    path("account/email/", email, name="set-email"),
     path("account/password/", ChangePassword.as_view(), name="change-password"),
     path("account/tokens/<int:pk>/revoke/", revoke_token, name="revoke-token"),
     path("accounts/new/", new_account, name="new-account"),

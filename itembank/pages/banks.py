@@ -64,6 +64,14 @@ class SettingsForm(forms.Form):
     max_infit = forms.FloatField(label=_("Flag a significant infit above"))
     dif_alpha = forms.FloatField(label=_("Significance level for DIF"))
     drift_size = forms.FloatField(label=_("Smallest drift that matters, in logits"))
+    maintenance_days = forms.IntegerField(
+        label=_("Days between maintenance reports"), help_text=_("With 0, only on request.")
+    )
+    dif_covariates = forms.CharField(
+        label=_("Covariates that maintenance checks for DIF"),
+        required=False,
+        help_text=_("Column names of your response files, separated by commas."),
+    )
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -52,7 +52,7 @@ class Visit:
 
 
 def bank_page(
-    section: str, can: Can = Can.VIEW, methods: tuple[str, ...] = GET
+    section: str, can: Can = Can.VIEW, methods: tuple[str, ...] = GET, to_post: Can | None = None
 ) -> Callable[[View], View]:
     """The view takes a `Visit` in place of the request. `section` is its entry in the menu."""
 
@@ -61,7 +61,8 @@ def bank_page(
         @wraps(view)
         def page(request: HttpRequest, bank: str, **arguments: Any) -> HttpResponse:
             actor = actor_of(request)
-            return view(Visit(request, actor, open_bank(actor, bank, can), section), **arguments)
+            needs = to_post if to_post and request.method == "POST" else can
+            return view(Visit(request, actor, open_bank(actor, bank, needs), section), **arguments)
 
         return page
 

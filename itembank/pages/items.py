@@ -11,17 +11,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.permissions import Can
+from itembank.drift.models import Verdict
 from itembank.errors import Refusal
 from itembank.items import rights, versions
 from itembank.items.formats import Matrix
 from itembank.items.lookup import find_version
 from itembank.items.media import read_media
-from itembank.items.models import UNAPPROVED
+from itembank.items.models import UNAPPROVED, Item
 from itembank.loop.filters import ItemFilter
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.fields import DayField
 from itembank.parameters import history
 from itembank.pools.models import ReleaseItem
+from itembank.pools.releases import releases_holding
 from itembank.responses.models import BatchItem
 from itembank.reviews.tasks import pending_tasks
 
@@ -75,6 +77,7 @@ def item(visit: Visit, id: str) -> HttpResponse:
         record=history.current_records([version]).get(version.pk),
         adoptions=adoptions[::-1],
         rights_obstacle=rights.obstacle(item, (purposes or [""])[0], timezone.localdate()),
+        verdict=Verdict.objects.filter(version=version).first(),
         tasks=pending_tasks(visit.bank).filter(version__item=item),
         released=ReleaseItem.objects.filter(version__item=item).select_related(
             "release", "version"
@@ -146,8 +149,16 @@ def correct_key(visit: Visit, id: str) -> HttpResponse:
 @bank_page("items", Can.MAINTAIN, POST)
 def retire(visit: Visit, id: str) -> HttpResponse:
     reason = visit.request.POST.get("reason", "")
-    versions.retire(visit.actor, find_version(visit.bank, id).item, reason)
-    return visit.redirect("item", id, saying=gettext("The item is retired."))
+    item = find_version(visit.bank, id).item
+    versions.retire(visit.actor, item, reason)
+    return visit.redirect("item", id, saying=retirement_news(item))
+
+
+def retirement_news(item: Item) -> str:
+    if names := releases_holding(item):
+        news = gettext("The item is retired. These releases still hold it: {names}.")
+        return news.format(names=", ".join(names))
+    return gettext("The item is retired. No release holds it.")
 
 
 @bank_page("items", Can.MAINTAIN, POST)

@@ -63,7 +63,7 @@ def release(visit: Visit, name: str) -> HttpResponse:
         "pools/release.html",
         release=found,
         page=visit.paginate(entries),
-        wrong_keys=releases.with_wrong_key(entries),
+        withdrawn=releases.withdrawn(entries),
     )
 
 

@@ -1,11 +1,24 @@
 from django.urls import include, path
 
-from itembank.pages import accounts, banks, imports, items, jobs, pools, responses, reviews
+from itembank.pages import (
+    accounts,
+    banks,
+    drift,
+    imports,
+    items,
+    jobs,
+    maintenance,
+    notices,
+    pools,
+    responses,
+    reviews,
+)
 
-SUBJECTS = [items, imports, reviews, responses, pools, jobs]
+SUBJECTS = [drift, maintenance, items, imports, reviews, responses, pools, jobs]
 
 urlpatterns = [
     *accounts.urlpatterns,
     *banks.urlpatterns,
+    *notices.urlpatterns,
     *(path("banks/<slug:bank>/", include(subject.urlpatterns)) for subject in SUBJECTS),
 ]

@@ -69,6 +69,7 @@ class ParameterRecord(Immutable):
     n = models.PositiveIntegerField(null=True)
     origin = models.TextField()  # the run or file, in words
     batches = models.JSONField(default=list)  # IDs of the batches it was estimated from
+    since = models.CharField(max_length=7, blank=True)  # YYYY-MM, if earlier answers were left out
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -115,14 +115,19 @@ def entries_of(release: Release) -> QuerySet[ReleaseItem]:
     return release.items.select_related("version__item", "version__stimulus", "record")
 
 
-def with_wrong_key(entries: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem]:
-    """Those whose key has been corrected since. The release itself keeps its bytes."""
+def withdrawn(entries: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem]:
+    """Those retired since, with `wrong_key` set where a key correction did that."""
     corrections = ItemVersion.objects.filter(
         item=OuterRef("version__item"),
         edition=OuterRef("version__edition"),
         number__gt=OuterRef("version__number"),
     )
-    return entries.filter(Exists(corrections))
+    return entries.filter(version__status=Status.RETIRED).annotate(wrong_key=Exists(corrections))
+
+
+def releases_holding(item: Item) -> list[str]:
+    releases = Release.objects.filter(items__version__item=item)
+    return list(releases.values_list("name", flat=True))
 
 
 def checksum_of(release: Release, entries: list[ReleaseItem]) -> str:

@@ -15,6 +15,8 @@ from itembank.errors import Conflict, Refusal
 from itembank.items.models import Status
 from itembank.reviews.models import Task
 
+ALARM = "drift"  # the kind of task that only a decision closes
+
 
 def open_tasks(tasks: Iterable[Task]) -> None:
     """Saves those whose like is neither open nor was settled on the same evidence."""
@@ -27,15 +29,21 @@ def pending_tasks(bank: Bank) -> QuerySet[Task]:
     return tasks.exclude(version__status=Status.RETIRED).select_related("version__item")
 
 
+def settle(actor: Actor, tasks: QuerySet[Task], verdict: str) -> int:
+    """Closes those that are open, as part of an operation that checks and audits."""
+    return tasks.filter(closed_at=None).update(
+        closed_at=timezone.now(), closed_by=actor.user, verdict=verdict
+    )
+
+
 @transaction.atomic
 def close_task(actor: Actor, task: Task, verdict: str) -> None:
     bank = task.version.item.bank
     require(actor, bank, Can.REVIEW)
     if not verdict.strip():
         raise Refusal(_("Say what you found."))
-    closed = Task.objects.filter(pk=task.pk, closed_at=None).update(
-        closed_at=timezone.now(), closed_by=actor.user, verdict=verdict.strip()
-    )
-    if not closed:
+    if task.kind == ALARM:
+        raise Refusal(_("A drift alarm needs a maintainer's decision, on the item's drift page."))
+    if not settle(actor, Task.objects.filter(pk=task.pk), verdict.strip()):
         raise Conflict(_("This task is closed already."))
     audit.record(actor, bank, "closed a task on", task.version, kind=task.kind, verdict=verdict)

@@ -9,6 +9,7 @@ from itembank.items import markup
 from itembank.items.models import ItemVersion, Rights
 from itembank.parameters.history import adoptions_of, current_records
 from itembank.parameters.models import Adoption, ParameterRecord
+from itembank.pools.releases import releases_holding
 from itembank.reviews.models import Task
 
 
@@ -80,9 +81,21 @@ class ItemDetailShape(ItemShape):
     rights = RightsShape(source="item.rights", allow_null=True)
     versions = serializers.SerializerMethodField()
     history = serializers.SerializerMethodField()
+    releases = serializers.SerializerMethodField()
 
     class Meta(ItemShape.Meta):
-        fields = [*ItemShape.Meta.fields, "content", "source", "rights", "versions", "history"]
+        fields = [
+            *ItemShape.Meta.fields,
+            "content",
+            "source",
+            "rights",
+            "versions",
+            "history",
+            "releases",
+        ]
+
+    def get_releases(self, version: ItemVersion) -> list[str]:
+        return releases_holding(version.item)
 
     def get_versions(self, version: ItemVersion) -> list[str]:
         return [str(each) for each in version.item.versions.order_by("number")]

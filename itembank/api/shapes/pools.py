@@ -1,6 +1,7 @@
 from rest_framework import serializers
 
 from itembank.pools.models import Release
+from itembank.pools.releases import withdrawn
 
 
 class LeftOutShape(serializers.Serializer):
@@ -14,6 +15,7 @@ class ReleaseShape(serializers.ModelSerializer):
     domain = serializers.CharField(source="domain.code")
     items = serializers.SerializerMethodField()
     left_out = LeftOutShape(many=True)
+    withdrawn = serializers.SerializerMethodField()
 
     class Meta:
         model = Release
@@ -26,7 +28,12 @@ class ReleaseShape(serializers.ModelSerializer):
             "items",
             "left_out",
             "checksum",
+            "withdrawn",
         ]
 
     def get_items(self, release: Release) -> list[str]:
         return list(release.items.values_list("version__structured_id", flat=True))
+
+    def get_withdrawn(self, release: Release) -> list[str]:
+        """The items that have been retired, or had their key corrected, since."""
+        return list(withdrawn(release.items.all()).values_list("version__structured_id", flat=True))

@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+
+from itembank.accounts.actors import OPERATOR
+from itembank.commands.base import BankCommand, Result
+from itembank.drift.models import Action
+from itembank.items.lookup import find_version
+from itembank.loop.alarms import decide
+from itembank.pools.releases import releases_holding
+
+
+class Command(BankCommand):
+    help = "Decide on a drift alarm. A recalibration is then adopted with `adopt`."
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("id", metavar="ID")
+        parser.add_argument("action", choices=Action.values)
+        parser.add_argument("--reason", default="", help="needed to accept")
+
+    def run(self, id: str, action: str, reason: str) -> Result:
+        version = find_version(self.bank, id)
+        outcome = self.finish(decide(OPERATOR, version, action, reason, foreground=True))
+        return {
+            "id": str(version),
+            "action": action,
+            "releases": releases_holding(version.item),
+            "run": outcome["run"] if action == Action.RECALIBRATE else None,
+        }

@@ -1,0 +1,76 @@
+"""Each item's adopted value, and which answers are no news to it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from calibration import drift
+from itembank.banks.models import Domain
+from itembank.drift.models import Action, Decision
+from itembank.parameters.curves import errors_of, item_of
+from itembank.parameters.models import Adoption, ParameterRecord
+from itembank.responses.models import Batch
+
+
+@dataclass(frozen=True)
+class Standing:
+    record: ParameterRecord
+    known_batches: frozenset[int]
+    through: str | None  # the value is later than this month
+    first: ParameterRecord | None  # creep across recalibrations is measured from here
+    acceptance: Decision | None
+
+    @property
+    def evidence_key(self) -> str:
+        """An alarm that was decided stays so until this changes."""
+        return f"record {self.record.pk}, acceptance {self.acceptance.pk if self.acceptance else 0}"
+
+    def banked(self, sources: frozenset[str]) -> drift.Banked:
+        accepted, first = self.acceptance, self.first
+        return drift.Banked(
+            item_of(self.record),
+            errors_of(self.record),
+            self.record.n,
+            sources=sources,
+            through=self.through,
+            accepted=drift.Accepted(accepted.since, accepted.through) if accepted else None,
+            first=drift.Banked(item_of(first), errors_of(first), first.n) if first else None,
+        )
+
+
+def standings_in(domain: Domain, batches: list[Batch]) -> dict[int, Standing]:
+    """By version ID. Retired versions stay in, as they link the months in which they were used."""
+    histories: dict[int, list[Adoption]] = defaultdict(list)
+    adoptions = Adoption.objects.filter(version__item__domain=domain).select_related("record")
+    for adoption in adoptions.order_by("pk"):
+        histories[adoption.version_id].append(adoption)
+    decisions = {d.version_id: d for d in Decision.objects.filter(version__item__domain=domain)}
+    starts = {batch.pk: batch.first_date for batch in batches}
+    standings = {}
+    for pk, history in histories.items():
+        current, decision = history[-1], decisions.get(pk)
+        record = current.record
+        known = frozenset(record.batches)
+        if not known and len(history) > 1:  # imported in place of an earlier value
+            known = frozenset(batch.pk for batch in batches if batch.created_at < current.at)
+        undecided = [each for each in history[:-1] if not decision or each.at > decision.at]
+        accepted = decision and decision.action == Action.ACCEPT and decision.at > current.at
+        standings[pk] = Standing(
+            record,
+            known,
+            _month_before(record, starts),
+            first=undecided[0].record if undecided else None,
+            acceptance=decision if accepted else None,
+        )
+    return standings
+
+
+def _month_before(record: ParameterRecord, starts: dict[int, date]) -> str | None:
+    """The month before the answers that the record was estimated from."""
+    if record.since:
+        start = date.fromisoformat(f"{record.since}-01")
+    elif used := [starts[pk] for pk in record.batches if pk in starts]:
+        start = min(used).replace(day=1)
+    else:
+        return None
+    return (start - timedelta(days=1)).isoformat()[:7]

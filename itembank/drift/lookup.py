@@ -1,0 +1,57 @@
+"""The state of the watch, without any computing."""
+
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from itembank.banks.models import Bank, Domain
+from itembank.banks.permissions import Can
+from itembank.checksums import checksum
+from itembank.drift.models import Decision, Verdict, Watch
+from itembank.items.models import ItemVersion, Status
+from itembank.jobs.queue import Order
+from itembank.parameters.models import Adoption
+from itembank.responses.lookup import batches_in
+from itembank.reviews.tasks import ALARM, pending_tasks
+
+
+def check_order(domain: Domain) -> Order:
+    title = _("Check {domain} for drift").format(domain=domain)
+    return Order("check_drift", title, Can.MAINTAIN, {"domain": domain.code})
+
+
+def watched_domains(bank: Bank) -> QuerySet[Domain]:
+    return bank.domains.filter(scale__isnull=False)
+
+
+def key_corrections(domain: Domain) -> QuerySet[ItemVersion]:
+    return ItemVersion.objects.filter(item__domain=domain).exclude(edition=F("number"))
+
+
+def inputs_of(domain: Domain) -> str:
+    """Changes whenever a check could come out differently."""
+    grown = (
+        batches_in(domain),
+        key_corrections(domain),
+        Adoption.objects.filter(version__item__domain=domain),
+        Decision.objects.filter(version__item__domain=domain),
+    )
+    rules = Bank.objects.get(pk=domain.bank_id).rules
+    newest = [rows.aggregate(pk=Max("pk"))["pk"] for rows in grown]
+    return checksum([newest, rules.drift_size, rules.omission_seconds])
+
+
+def is_up_to_date(domain: Domain) -> bool:
+    return Watch.objects.filter(domain=domain, inputs=inputs_of(domain)).exists()
+
+
+def verdicts_in(domain: Domain) -> QuerySet[Verdict]:
+    """Of the items in use, most pressing first, each with `alarm` set if one is open."""
+    alarms = pending_tasks(domain.bank).filter(kind=ALARM, version=OuterRef("version"))
+    return (
+        Verdict.objects.filter(watch__domain=domain)
+        .exclude(version__status=Status.RETIRED)
+        .annotate(alarm=Exists(alarms))
+        .select_related("version__item")
+        .defer("timeline", "version__data", "version__search_text")
+        .order_by("-alarm", "rank")
+    )

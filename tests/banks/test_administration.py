@@ -1,0 +1,87 @@
+import pytest
+from django.core.files.base import ContentFile
+
+from itembank.accounts import audit
+from itembank.accounts.actors import OPERATOR
+from itembank.accounts.models import User
+from itembank.banks.administration import configure, create_bank, set_roles
+from itembank.banks.frameworks import read_framework
+from itembank.banks.ids import DEFAULT_PATTERN, IdParts, IdPattern
+from itembank.banks.models import Bank
+from itembank.errors import Conflict, Refusal
+
+FRAMEWORK = (
+    '[domains.G]\nname = "Erdkunde"\nsubdomains = ["Städte", "Flüsse"]\ndemands = ["Wissen"]\n'
+)
+
+
+def test_the_default_id_reads_as_documented():
+    pattern = IdPattern(DEFAULT_PATTERN)
+    assert pattern.parse("M0012341") == IdParts(
+        "M", 1, version=1, position=2, subdomain=3, demand=4
+    )
+    assert pattern.parse("M001234") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{domain}{number}",
+        "{domain}{number}{version}{colour}",
+        "{domain.x}{number}{version}",
+        "{domain}/{number}{version}",
+    ],
+)
+def test_a_pattern_that_cannot_make_ids_is_refused(text):
+    with pytest.raises(Refusal, match="not valid"):
+        IdPattern(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_framework_reads_the_same_however_an_editor_saved_it(encoding):
+    file = ContentFile(FRAMEWORK.replace("\n", "\r\n").encode(encoding), "framework.toml")
+    assert read_framework(file).domains["G"].subdomains == ["Städte", "Flüsse"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("demands", "demand", "unknown field `demand`"),
+        ('"Flüsse"', '"städte"', "twice"),
+        ('"Erdkunde"', "Erdkunde", "line 2"),
+        ('["Wissen"]', str([f"d{n}" for n in range(10)]), "no room for demand 10"),
+    ],
+)
+def test_a_faulty_framework_names_the_file_and_the_cause(old, new, cause):
+    with pytest.raises(Refusal, match=f"mine.toml: .*{cause}"):
+        read_framework(ContentFile(FRAMEWORK.replace(old, new).encode(), "mine.toml"))
+
+
+def test_a_banks_name_is_taken_once(bank):
+    with pytest.raises(Conflict, match="already"):
+        create_bank(OPERATOR, bank.slug)
+
+
+def test_a_setting_out_of_range_is_refused(bank):
+    with pytest.raises(Refusal, match="min_p"):
+        configure(OPERATOR, bank, {"min_p": "7"})
+
+
+def test_a_pattern_can_be_widened_but_not_reordered(bank):
+    with pytest.raises(Refusal, match="only widen"):
+        configure(OPERATOR, bank, {}, id_pattern="{domain}{version}{number:03}")
+
+
+def test_the_demo_account_cannot_join_a_real_bank(bank):
+    with pytest.raises(Refusal, match="real bank"):
+        set_roles(OPERATOR, bank, User.objects.create(username="demo", is_demo=True), ["viewer"])
+
+
+def test_a_change_is_rolled_back_if_it_cannot_be_audited(db, monkeypatch):
+    def fail(*args, **kwargs):
+        raise OSError("disk full")
+
+    monkeypatch.setattr(audit, "record", fail)
+    with pytest.raises(OSError, match="disk full"):
+        create_bank(OPERATOR, "new")
+    assert not Bank.objects.exists()

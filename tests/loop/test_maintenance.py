@@ -1,0 +1,89 @@
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from django.utils import timezone
+
+from itembank.accounts.actors import OPERATOR
+from itembank.banks.administration import configure
+from itembank.banks.models import Bank
+from itembank.items.rights import Terms, set_rights
+from itembank.loop.schedule import keep_schedules
+from itembank.parameters.models import Adoption
+from tests.builders import give_parameters, make_batch
+from tests.drift.year import B, add_month, banked_pool
+
+
+@pytest.fixture
+def pool(maths):
+    return banked_pool(maths)
+
+
+def findings(command):
+    sections = command("maintain", "main")["findings"]
+    return {section["title"]: [entry["id"] for entry in section["items"]] for section in sections}
+
+
+def age(bank, days):
+    Bank.objects.filter(pk=bank.pk).update(created_at=timezone.now() - timedelta(days))
+
+
+def test_the_report_names_drift_and_ending_rights_and_proposes_but_adopts_nothing(
+    bank, pool, command
+):
+    for month in (3, 4, 5):
+        add_month(pool, month)
+    set_rights(OPERATOR, bank, [pool[2].item], "", Terms("Owner", until=timezone.localdate()))
+    adoptions = Adoption.objects.count()
+    found = findings(command)
+    assert found["Drift in Mathematics"][0] == str(pool[0])
+    assert found["Proposed recalibration in Mathematics"] == [str(pool[0])]
+    assert found["Rights"] == [str(pool[2])]
+    assert Adoption.objects.count() == adoptions
+
+
+def test_the_report_names_misfit_and_dif(pool, command):
+    rng = np.random.default_rng(5)
+    group = np.arange(1200) % 2
+    logit = rng.normal(size=(1200, 1)) - B
+    logit[:, 1] = 0
+    logit[:, 4] -= 1.2 * (group - 0.5)
+    columns = {
+        "person": np.repeat(np.arange(1200), len(pool)),
+        "version": np.tile([version.pk for version in pool], 1200),
+        "score": (rng.logistic(size=logit.shape) < logit).ravel().astype(np.int8),
+        "covariate:Gender": np.repeat(np.array(["f", "m"])[group], len(pool)),
+    }
+    make_batch(pool, columns)
+    found = findings(command)
+    assert found["Fit in Mathematics"] == [str(pool[1])]
+    assert str(pool[4]) in found["DIF by Gender in Mathematics"]
+
+
+def test_maintenance_starts_once_when_it_is_due(bank, pool, run_jobs):
+    age(bank, 29)
+    keep_schedules()
+    assert not bank.jobs.filter(kind="maintain").exists()
+    age(bank, 31)
+    for _ in range(2):
+        keep_schedules()
+        keep_schedules()
+        run_jobs()
+    assert (bank.jobs.filter(kind="maintain").count(), bank.maintenance_reports.count()) == (1, 1)
+
+
+def test_the_schedule_can_be_switched_off(bank, pool):
+    configure(OPERATOR, bank, {"maintenance_days": 0})
+    age(bank, 400)
+    keep_schedules()
+    assert not bank.jobs.filter(kind="maintain").exists()
+
+
+def test_an_adoption_has_the_watch_checked_again(bank, pool, run_jobs):
+    for checks in (1, 1):
+        keep_schedules()
+        run_jobs()
+        assert bank.jobs.count() == checks
+    give_parameters(pool[:1], 1.0)
+    keep_schedules()
+    assert bank.jobs.count() == 2
