@@ -32,10 +32,12 @@ class Covariance:
         for _ in range(ATTEMPTS):
             if not estimated.any():
                 break
-            root, failed = dpotrf(observed_information(posterior, estimated), overwrite_a=True)
+            root, failed = dpotrf(
+                observed_information(posterior, estimated).T, lower=True, overwrite_a=True
+            )
             if not failed:
                 row = np.where(estimated, np.cumsum(estimated) - 1, -1)
-                return cls(dtrtri(root, overwrite_c=True)[0], row, free & ~estimated)
+                return cls(dtrtri(root, lower=True, overwrite_c=True)[0].T, row, free & ~estimated)
             # The data do not determine this parameter. The others get errors given its item.
             del root
             culprit = np.arange(model.size) == np.flatnonzero(estimated)[failed - 1]

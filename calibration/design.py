@@ -6,6 +6,7 @@ of their likelihood, which is then computed once.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ Matrix = Any
 """A numpy array or a sparse array, whichever multiplies faster."""
 
 DENSE_FROM = 0.15
+SPARSE_OVERHEAD = 5000  # entries that could be multiplied in the time that scipy takes to start
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,14 @@ class Design:
             booklet_population=population[first] if shared else population,
         )
 
+    @cached_property
+    def scores_by_cell(self) -> Matrix:
+        return self.scores.T
+
+    @cached_property
+    def presented_by_cell(self) -> Matrix:
+        return self.presented.T
+
     @property
     def persons(self) -> int:
         return len(self.population)
@@ -63,7 +73,7 @@ def with_values(pattern: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_a
 
 
 def compact(matrix: sparse.csr_array) -> Matrix:
-    if matrix.nnz >= DENSE_FROM * matrix.shape[0] * matrix.shape[1]:
+    if matrix.nnz + SPARSE_OVERHEAD >= DENSE_FROM * matrix.shape[0] * matrix.shape[1]:
         return matrix.toarray().astype(float, copy=False)
     if matrix.data.all():
         return matrix.astype(float, copy=False)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from calibration.comparison import Criteria
+from calibration.conditions import Facet, Grouping
 from calibration.covariance import Covariance
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError, Label
@@ -15,9 +16,8 @@ from calibration.facets import CellFit, Effect, FacetModel, check_model, fit_cel
 from calibration.items import Floats
 from calibration.labels import index_persons
 from calibration.parameters import INTERCEPTS
-from calibration.problem import Facet, Grouping
 from calibration.responses import Responses
-from calibration.screening import Reason
+from calibration.screening import Reason, Sample
 from calibration.settings import Settings
 
 MOST_LEVELS = 200
@@ -85,7 +85,7 @@ def dif(
     grouping = Grouping(grouping.labels, grouping.of_person, columns, common_variance)
     facet = Facet(grouping.of_person[responses.person], len(grouping.labels), by_item=True)
     settings = Settings(model, priors, max_scores=dict(max_scores or {}))
-    cells = fit_cells(responses, settings, grouping, facet, progress)
+    cells = fit_cells(Sample.whole(responses, settings, grouping, None), facet, progress)
     return _report(cells, responses.items.tolist(), grouping.labels.tolist(), names, alpha)
 
 

@@ -1,23 +1,25 @@
 """Marginal maximum likelihood (Bock and Aitkin 1981) by EM with Anderson acceleration."""
 
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
-from calibration.ascent import Step, ascend
+from calibration.acceleration import Accelerator
+from calibration.ascent import ascend
 from calibration.design import Design
 from calibration.grid import better_grid, first_grid
 from calibration.items import Floats
-from calibration.parameters import INTERCEPTS, SLOPE, Flags, Specification
+from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, VARIANCES, Flags, Specification
 from calibration.posterior import Posterior
 
 Progress = Callable[[float], None]
 
 TOLERANCE = 1e-4
-MEMORY = 15
-NEAR = 0.2
+ROUGH_TOLERANCE = 2e-3
+GRACE = 15  # iterations in which further items may run away, before the fit starts again without
+HALVINGS = 5
 
 
 @dataclass(frozen=True)
@@ -31,86 +33,85 @@ class Solution:
 def estimate(
     design: Design, model: Specification, start: Floats, max_iterations: int, progress: Progress
 ) -> Solution:
-    posterior = _evaluate(design, model, start, first_grid(design, model, start))
-    history = _History(model.free)
-    runaway = np.zeros(len(model.max_scores), dtype=bool)
-    for iteration in range(1, max_iterations + 1):
-        vector = posterior.vector
-        step = ascend(posterior, model.free_items & ~runaway[:, None])
-        escaping = _escaping(model, vector, step.change) & ~runaway
+    posterior = Posterior.at(design, model, start, first_grid(design, model, start))
+    used = 0
+    if model.free_items[:, SLOPE].any() and _looks_adaptive(posterior):
+        difficulties = model.free_items.copy()
+        difficulties[:, [SLOPE, GUESSING]] = False
+        rough = _climb(
+            posterior, difficulties, ROUGH_TOLERANCE, max_iterations // 2, lambda _: progress(0)
+        )
+        posterior, used = rough.posterior, rough.iterations
+    solution = _climb(posterior, model.free_items, TOLERANCE, max_iterations - used, progress)
+    converged = solution.converged and _bounded(solution.posterior)
+    return replace(solution, converged=converged, iterations=used + solution.iterations)
+
+
+def _looks_adaptive(posterior: Posterior) -> bool:
+    """Where items were matched to persons, all persons and all items look alike at first.
+
+    Slopes must then wait for the difficulties, or they settle on a false maximum at which part of
+    the pool is reversed.
+    """
+    return bool(posterior.eap.var() < 0.6 * (1 - posterior.variance.mean()))
+
+
+def _climb(
+    posterior: Posterior, moving: Flags, tolerance: float, limit: int, progress: Progress
+) -> Solution:
+    model, iteration = posterior.model, 0
+    accelerator = Accelerator(model.free)
+    runaway = np.zeros(len(moving), dtype=bool)
+    while iteration < limit:
+        iteration += 1
+        vector, step = posterior.vector, ascend(posterior, moving & ~runaway[:, None])
+        target = (vector + step.change).clip(*model.bounds)
+        outside = model.split(target != vector + step.change).items
+        escaping = (outside[:, SLOPE] | outside[:, INTERCEPTS].any(axis=1)) & ~runaway
         if escaping.any():
             runaway |= escaping
-            history.clear()
+            limit = min(limit, iteration + GRACE)
             continue
-        plain = (vector + step.change).clip(*model.bounds)
-        leap = history.extrapolate(vector, Step(plain - vector, step.precision)).clip(*model.bounds)
-        distance = max(np.abs(plain - vector).max(), np.abs(leap - vector).max())
-        progress(float(np.log(np.clip(distance, TOLERANCE, 1)) / np.log(TOLERANCE)))
-        if distance < TOLERANCE:
+        leap = accelerator.leap(vector, target, step.precision).clip(*model.bounds)
+        distance = max(np.abs(target - vector).max(), np.abs(leap - vector).max())
+        progress(float(np.log(np.clip(distance, tolerance, 1)) / np.log(tolerance)))
+        nodes = better_grid(posterior)
+        if distance < tolerance and nodes is None:
             return Solution(posterior, True, iteration, runaway)
-        posterior = _advance(posterior, leap, plain, history)
-    return Solution(posterior, False, max_iterations, runaway)
+        posterior = _advance(posterior, leap, target, nodes, accelerator)
+    return Solution(posterior, False, iteration, runaway)
+
+
+def _advance(
+    posterior: Posterior,
+    leap: Floats,
+    target: Floats,
+    nodes: Floats | None,
+    accelerator: Accelerator,
+) -> Posterior:
+    """Take the first of the leap, the EM step and its halves that loses no likelihood.
+
+    Likelihoods on two different grids agree less closely.
+    """
+    vector, slack = posterior.vector, 1e-8 if nodes is None else 1e-4
+    floor = _objective(posterior) - slack * posterior.design.persons
+    nodes = posterior.nodes if nodes is None else nodes
+    halves = (
+        vector + (target - vector) / 2**n for n in range(np.array_equal(leap, target), HALVINGS)
+    )
+    for candidate in chain([leap], halves):
+        trial = Posterior.at(posterior.design, posterior.model, candidate, nodes)
+        if _objective(trial) >= floor:
+            break
+        accelerator.forget()
+    return trial
 
 
 def _objective(posterior: Posterior) -> float:
     return posterior.log_likelihood + posterior.model.priors.log_density(posterior.parameters.items)
 
 
-def _evaluate(design: Design, model: Specification, vector: Floats, nodes: Floats) -> Posterior:
-    return _refined(Posterior.at(design, model, vector, nodes))
-
-
-def _refined(posterior: Posterior) -> Posterior:
-    for _ in range(8):
-        nodes = better_grid(posterior)
-        if nodes is None:
-            break
-        posterior = Posterior.at(posterior.design, posterior.model, posterior.vector, nodes)
-    return posterior
-
-
-def _advance(posterior: Posterior, leap: Floats, plain: Floats, history: "_History") -> Posterior:
-    """The first of the leap, the plain step and its halves that does not lose likelihood."""
-    vector, floor = posterior.vector, _objective(posterior) - 1e-8 * posterior.design.persons
-    candidates = [leap] * (len(history.targets) > 1) + [
-        vector + (plain - vector) / 2**n for n in range(6)
-    ]
-    for candidate in candidates:
-        trial = Posterior.at(posterior.design, posterior.model, candidate, posterior.nodes)
-        if _objective(trial) >= floor:
-            break
-        history.clear()
-    return _refined(trial)
-
-
-def _escaping(model: Specification, vector: Floats, change: Floats) -> Flags:
-    lower, upper = model.bounds
-    outward = model.split((vector <= lower) & (change < 0) | (vector >= upper) & (change > 0)).items
-    return outward[:, SLOPE] | outward[:, INTERCEPTS].any(axis=1)
-
-
-class _History:
-    """Anderson acceleration: the mix of the latest EM steps that leaves the least to do."""
-
-    def __init__(self, free: Flags) -> None:
-        self.free = free
-        self.targets: deque[Floats] = deque(maxlen=MEMORY)
-        self.changes: deque[Floats] = deque(maxlen=MEMORY)
-
-    def clear(self) -> None:
-        self.targets.clear()
-        self.changes.clear()
-
-    def extrapolate(self, vector: Floats, step: Step) -> Floats:
-        target = vector + step.change
-        self.targets.append(target[self.free])
-        self.changes.append(step.change[self.free])
-        if len(self.targets) > 1:
-            changes = np.array(self.changes) * np.sqrt(step.precision[self.free])
-            differences = np.diff(changes, axis=0)
-            gram = differences @ differences.T
-            gram[np.diag_indices_from(gram)] *= 1 + 1e-8
-            gram[np.diag_indices_from(gram)] += 1e-100
-            mix = np.linalg.solve(gram, differences @ changes[-1])
-            target[self.free] -= mix @ np.diff(np.array(self.targets), axis=0)
-        return target
+def _bounded(posterior: Posterior) -> bool:
+    """Not so where most persons' variance grows without end, as on a perfect Guttman scale."""
+    _, variances = posterior.model.moments(posterior.parameters)
+    return bool((variances[posterior.design.population] > 0.99 * VARIANCES[1]).mean() < 0.5)

@@ -6,15 +6,13 @@ from typing import Literal, Self
 import numpy as np
 from scipy.special import ndtr
 
+from calibration.conditions import Facet
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError
 from calibration.fit import Fit
 from calibration.items import Floats
-from calibration.problem import Facet, Grouping
-from calibration.responses import Responses
 from calibration.runs import run
-from calibration.screening import extremes, screen, tally
-from calibration.settings import Settings
+from calibration.screening import Sample, extremes, tally
 
 FacetModel = Literal["rasch", "2pl"]
 
@@ -53,26 +51,17 @@ def check_model(model: str) -> None:
         raise CalibrationError(f"A facets model must be rasch or 2pl, not {model!r}.")
 
 
-def fit_cells(
-    responses: Responses,
-    settings: Settings,
-    grouping: Grouping,
-    facet: Facet,
-    progress: Progress | None,
-) -> CellFit:
+def fit_cells(sample: Sample, facet: Facet, progress: Progress | None) -> CellFit:
     """Cells with only right or only wrong answers are left out.
 
     Their effect would be infinite and their likelihood 1, so nothing else changes.
     """
-    maxima = screen(responses, settings).maxima
+    responses = sample.responses
     shape = (len(responses.items), facet.levels)
     cell = responses.item * facet.levels + facet.level
     tallies = tally(cell, responses.score, shape[0] * shape[1])
-    all_wrong, all_right = extremes(tallies, maxima.repeat(facet.levels))
-    keep = ~(all_wrong | all_right)[cell]
-    declared = dict(zip(responses.items.tolist(), maxima.tolist(), strict=True))
-    settings = replace(settings, max_scores=declared)
-    fit = run(responses.select(keep), settings, grouping, facet.select(keep), progress)
+    all_wrong, all_right = extremes(tallies, sample.maxima.repeat(facet.levels))
+    fit = run(replace(sample, facet=facet).select(~(all_wrong | all_right)[cell]), progress)
     problem = fit.problem
     effect = np.full(shape, -1)
     rows = np.searchsorted(responses.items, problem.items)[problem.model.cell_item]

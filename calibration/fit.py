@@ -41,7 +41,8 @@ class Fit:
     """Each item is in either `items` or `unestimable`, and always in `counts`.
 
     `deviance` is −2 log-likelihood without the priors. `populations` has the one key None if no
-    groups were given. Persons without a usable answer count nowhere.
+    groups were given. Persons without a usable answer count nowhere, and a group whose answers are
+    all right or all wrong is in `unestimable_groups` instead.
     """
 
     converged: bool
@@ -54,18 +55,12 @@ class Fit:
     items: dict[Label, Item] = field(repr=False)
     counts: dict[Label, int] = field(repr=False)
     unestimable: dict[Label, Reason]
+    unestimable_groups: dict[Label, Reason]
     problem: Problem = field(repr=False)
     posterior: Posterior = field(repr=False)
 
     @classmethod
-    def of(
-        cls,
-        problem: Problem,
-        solution: Solution,
-        iterations: int,
-        counts: dict[Label, int],
-        unestimable: dict[Label, Reason],
-    ) -> Self:
+    def of(cls, problem: Problem, solution: Solution, iterations: int) -> Self:
         posterior, grouping = solution.posterior, problem.grouping
         means, variances = (
             moment[problem.design.population]
@@ -79,7 +74,7 @@ class Fit:
             Population, group_means.tolist(), group_variances.tolist(), sizes.tolist()
         )
         explained = posterior.eap.var()
-        items = _items(problem, posterior) | dict(problem.settings.anchors)
+        items = _items(problem, posterior) | dict(problem.sample.settings.anchors)
         return cls(
             converged=solution.converged,
             iterations=iterations,
@@ -89,8 +84,9 @@ class Fit:
             eap_reliability=float(explained / (explained + posterior.variance.mean())),
             populations=dict(zip(grouping.labels.tolist(), populations, strict=True)),
             items=items,
-            counts=counts,
-            unestimable=unestimable,
+            counts=problem.sample.counts,
+            unestimable=problem.sample.unestimable,
+            unestimable_groups=problem.sample.unestimable_groups,
             problem=problem,
             posterior=posterior,
         )
@@ -140,7 +136,7 @@ class Fit:
         """How each group hangs on the anchors, or in a free run on the first group."""
         problem, design = self.problem, self.problem.design
         answered = sum_rows(design.booklets, design.booklet_population, len(self.populations))
-        anchored = problem.anchored if problem.settings.anchors else None
+        anchored = problem.anchored if problem.sample.settings.anchors else None
         return links(answered.toarray() > 0, list(self.populations), anchored)
 
     @property
@@ -161,7 +157,7 @@ class Fit:
 
 
 def _items(problem: Problem, posterior: Posterior) -> dict[Label, Item]:
-    rows, model, asked = posterior.parameters.items, problem.model, problem.settings.model
+    rows, model, asked = posterior.parameters.items, problem.model, problem.sample.settings.model
     return {
         label: Item(
             tuple(steps[:maximum]), a, c, "2pl" if asked == "3pl" and maximum > 1 else asked

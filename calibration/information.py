@@ -1,55 +1,34 @@
 """The observed information of all parameters together, by Louis's (1982) identity.
 
-It is the information that known abilities would give, less each person's posterior covariance of
-their gradient. The gradient is smooth in θ, so that covariance is taken from its projections on the
-first few orthonormal polynomials of the person's posterior, and not node by node.
+It is the information that known abilities would give, less what is lost by not knowing them.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
 import numpy as np
-from scipy import sparse
-from scipy.linalg.blas import dsyrk
 
 from calibration.ascent import shift_derivative
 from calibration.items import Floats
 from calibration.labels import Indices
+from calibration.missing_information import Terms, add_missing_information
 from calibration.parameters import INTERCEPTS, SLOPE, Flags
 from calibration.posterior import Posterior
 
-DEGREE = 4
-
-
-@dataclass(frozen=True)
-class _Terms:
-    """One row for each pair of a cell and an estimated parameter that acts on it, cell by cell."""
-
-    cell: Indices
-    column: Indices
-    base: Floats
-    per_point: Floats
+BLOCK = 256
 
 
 def observed_information(posterior: Posterior, estimated: Flags) -> Floats:
-    """The upper triangle, for the estimated parameters, in Fortran order. Priors are included."""
+    """For the estimated parameters, priors included. Only the upper triangle is filled in."""
     size = int(estimated.sum())
     column = np.where(estimated, np.cumsum(estimated) - 1, -1)
-    information = np.zeros((size, size), order="F")
+    information = np.zeros((size, size))
     cell_columns = _cell_columns(posterior, column)
-    terms = _terms(posterior, cell_columns)
-    for persons in _chunks(posterior.design.persons, max(2_000_000 // (size * DEGREE), 64)):
-        basis = _basis(posterior, persons)
-        rows = _item_projections(posterior, terms, persons, basis, size)
-        _population_projections(posterior, column, persons, basis, rows)
-        information = dsyrk(-1.0, rows.reshape(-1, size).T, 1.0, information, overwrite_c=True)
+    add_missing_information(posterior, _terms(posterior, column, cell_columns), information)
+    # Block by block, since a second copy of the matrix may not fit in memory.
+    for start in range(0, size, BLOCK):
+        block = slice(start, start + BLOCK)
+        information[block, start:] = -information[block, start:] - information[start:, block].T
     _add_items(posterior, column, cell_columns, information)
     _add_populations(posterior, column, information)
     return information
-
-
-def _chunks(count: int, size: int) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def _cell_columns(posterior: Posterior, column: Indices) -> Indices:
@@ -68,61 +47,33 @@ def _with_shift(posterior: Posterior) -> Floats:
     return np.concatenate([same, shift_derivative(cells)[:, None]], axis=1)
 
 
-def _terms(posterior: Posterior, cell_columns: Indices) -> _Terms:
+def _terms(posterior: Posterior, column: Indices, cell_columns: Indices) -> Terms:
     used, carry = cell_columns >= 0, _with_shift(posterior)
     base, per_point = ((carry @ table)[used] for table in posterior.curves.score_functions())
-    return _Terms(np.nonzero(used)[0], cell_columns[used], base, per_point)
-
-
-def _basis(posterior: Posterior, persons: slice) -> Floats:
-    """Degrees × persons × nodes: the posterior times its orthonormal polynomials (Stieltjes)."""
-    weights = posterior.weights[persons]
-    theta = posterior.nodes - posterior.eap[persons, None]
-    basis = np.empty((DEGREE, *weights.shape))
-    before, current = np.ones_like(theta), theta
-    for degree in range(DEGREE):
-        weighted = current * weights
-        norm = np.sqrt(np.vecdot(weighted, current))[:, None] + 1e-30
-        current = current / norm
-        basis[degree] = weighted / norm
-        raised = theta * current
-        centre = np.vecdot(raised, basis[degree])[:, None]
-        before, current = current, raised - centre * current - norm * before
-    return basis
-
-
-def _item_projections(
-    posterior: Posterior, terms: _Terms, persons: slice, basis: Floats, size: int
-) -> Floats:
-    answers = posterior.design.answers[persons]
-    scores = answers.toarray()[:, terms.cell]
-    answers.data = answers.data * 0 + 1
-    given = answers.toarray()[:, terms.cell]
-    local = (basis @ terms.base.T) * given + (basis @ terms.per_point.T) * scores
-    scatter = sparse.csr_array(
-        (np.ones(len(terms.cell)), (np.arange(len(terms.cell)), terms.column)),
-        shape=(len(terms.cell), size),
-    )
-    return np.ascontiguousarray(local.reshape(DEGREE * len(scores), -1) @ scatter).reshape(
-        DEGREE, -1, size
+    population, population_column, population_base = _population_terms(posterior, column)
+    return Terms(
+        np.concatenate([np.nonzero(used)[0], len(used) + population]),
+        np.concatenate([cell_columns[used], population_column]),
+        np.concatenate([base, population_base], dtype=np.float32),
+        np.concatenate([per_point, np.zeros_like(population_base)], dtype=np.float32),
     )
 
 
-def _population_projections(
-    posterior: Posterior, column: Indices, persons: slice, basis: Floats, rows: Floats
-) -> None:
+def _population_terms(posterior: Posterior, column: Indices) -> tuple[Indices, Indices, Floats]:
     model = posterior.model
-    population = posterior.design.population[persons]
-    means, variances = (m[population] for m in model.moments(posterior.parameters))
-    distance = posterior.nodes - means[:, None]
-    columns = model.split(column)
-    used = columns.means >= 0
-    rows[:, :, columns.means[used]] = (np.vecdot(basis, distance) / variances)[
-        :, :, None
-    ] * model.populations.mean_design[population][:, used]
-    place = columns.log_variances[model.populations.variance_of[population]]
-    who = np.flatnonzero(place >= 0)
-    rows[:, who, place[who]] = (np.vecdot(basis, distance**2) / (2 * variances))[:, who]
+    design, columns = model.populations.mean_design, model.split(column)
+    places = np.column_stack(
+        [
+            np.where(design != 0, columns.means, -1),
+            columns.log_variances[model.populations.variance_of],
+        ]
+    )
+    population, place = np.nonzero(places >= 0)
+    means, variances = (moment[population, None] for moment in model.moments(posterior.parameters))
+    distance = posterior.nodes - means
+    of_mean = place < design.shape[1]
+    factor = np.where(of_mean[:, None], design[population, place * of_mean, None], distance / 2)
+    return population, places[population, place], factor * distance / variances
 
 
 def _add_items(

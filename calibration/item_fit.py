@@ -40,10 +40,10 @@ def expected_counts(posterior: Posterior) -> Floats:
     design = posterior.design
     counts = np.empty(posterior.curves.known.shape)
     for score in range(1, len(counts)):
-        given = design.scores
+        given = design.scores_by_cell
         if len(counts) > 2:
-            given = compact(with_values(design.answers, design.answers.data == score))
-        counts[score] = given.T @ posterior.weights
+            given = compact(with_values(design.answers, design.answers.data == score)).T
+        counts[score] = given @ posterior.weights
     counts[0] = (posterior.seen - counts[1:].sum(axis=0)).clip(0)
     return counts
 

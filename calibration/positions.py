@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from calibration.comparison import Comparison, Criteria
+from calibration.conditions import Facet, Grouping
 from calibration.connectivity import components
 from calibration.covariance import Covariance
 from calibration.estimator import Progress
@@ -17,10 +18,9 @@ from calibration.facets import CellFit, Effect, FacetModel, check_model, fit_cel
 from calibration.fit import Fit
 from calibration.items import Item
 from calibration.labels import Indices, index_labels
-from calibration.problem import Facet, Grouping
 from calibration.responses import Responses
 from calibration.runs import run
-from calibration.screening import Reason
+from calibration.screening import Reason, Sample
 from calibration.settings import Settings
 
 PositionModel = Literal["none", "common", "by_item"]
@@ -90,14 +90,13 @@ def position_effects(
     starts, band = _bands(position, bands)
     settings = Settings(model, priors, max_scores=dict(max_scores or {}))
     grouping = Grouping.of(groups, len(responses.persons))
-    none = run(responses, settings, grouping, None, _stage(progress, 0))
-    keep = np.isin(responses.items, list(none.items))[responses.item]
-    responses, facet = responses.select(keep), Facet(band[keep], len(starts), by_item=False)
-    _refuse_confounded(responses, facet, starts)
-    common = run(responses, settings, grouping, facet, _stage(progress, 1))
-    cells = fit_cells(
-        responses, settings, grouping, replace(facet, by_item=True), _stage(progress, 2)
-    )
+    sample = Sample.whole(responses, settings, grouping, Facet(band, len(starts), by_item=False))
+    none = run(replace(sample, facet=None), _stage(progress, 0))
+    sample = sample.without(none.unestimable).screened()
+    facet = cast(Facet, sample.facet)
+    _refuse_confounded(sample.responses, facet, starts)
+    common = run(sample, _stage(progress, 1))
+    cells = fit_cells(sample, replace(facet, by_item=True), _stage(progress, 2))
     centre = float(common.posterior.parameters.effects.mean())
     ends = [*(starts[1:] - 1).tolist(), int(position.max())]
     return PositionEffects(
@@ -110,7 +109,7 @@ def position_effects(
             for label, item in common.items.items()
         },
         item_effects=_item_effects(cells, responses.items.tolist()),
-        unestimable=common.unestimable | none.unestimable,
+        unestimable=common.unestimable,
         criteria=_criteria(none, common, cells),
     )
 

@@ -12,6 +12,8 @@ from calibration.design import Design, sum_rows
 from calibration.items import Floats
 from calibration.parameters import INTERCEPTS, SLOPE, Parameters, Specification
 
+SAFE_LOG = 600
+
 
 @dataclass(frozen=True)
 class Posterior:
@@ -31,12 +33,11 @@ class Posterior:
         parameters = model.split(vector)
         curves = Curves.at(model, parameters, nodes)
         joint, constant = _log_joint(design, curves, _log_priors(model, parameters, nodes), nodes)
-        peak = joint.max(axis=1)
-        joint -= peak[:, None]
+        constant += _keep_in_range(joint)
         heights = np.exp(joint, out=joint)
-        total, first, second = (heights @ np.vander(nodes, 3, increasing=True)).T
+        second, first, total = np.vander(nodes, 3).T @ heights.T
         eap = first / total
-        log_likelihood = float(np.log(total).sum() + peak.sum() + constant)
+        log_likelihood = float(np.log(total).sum() + constant)
         variance = np.maximum(second / total - eap**2, 0)
         return cls(
             design, model, vector, nodes, curves, heights, 1 / total, eap, variance, log_likelihood
@@ -55,14 +56,16 @@ class Posterior:
         """Cells × nodes: the expected number of answers."""
         design = self.design
         if design.booklet is None:
-            return design.presented.T @ self.weights
+            return design.presented_by_cell @ self.weights
         booklets = design.presented.shape[0]
-        return design.presented.T @ sum_rows(self.heights, design.booklet, booklets, self.scale)
+        return design.presented_by_cell @ sum_rows(
+            self.heights, design.booklet, booklets, self.scale
+        )
 
     def cell_derivatives(self, exact: bool = False) -> tuple[Floats, Floats]:
         """Each cell's gradient and complete-data information, by (a, c, d₁, d₂, …)."""
         design, curves, guessers = self.design, self.curves, self.curves.guessers
-        earned = design.scores.T @ (self.weights if guessers.size else self.eap)
+        earned = design.scores_by_cell @ (self.weights if guessers.size else self.eap)
         moment = earned @ self.nodes if guessers.size else earned
         gradient, information = curves.partial_credit_derivatives(self.seen, design.tallies, moment)
         if guessers.size:
@@ -74,13 +77,26 @@ class Posterior:
     def population_sums(self) -> tuple[Floats, Floats, Floats]:
         """For each population: its size, Σ E(θ − mean) and Σ E(θ − mean)²."""
         means, _ = self.model.moments(self.parameters)
-        population = self.design.population
-        distance = self.eap - means[population]
-        return (
-            np.bincount(population).astype(float),
-            np.bincount(population, distance).astype(float),
-            np.bincount(population, distance**2 + self.variance).astype(float),
-        )
+        population, eap = self.design.population, self.eap
+        if len(means) == 1:
+            size, first, second = np.array(
+                [[len(eap), eap.sum(), eap @ eap + self.variance.sum()]]
+            ).T
+        else:
+            size, first, second = (
+                np.bincount(population, values).astype(float)
+                for values in (None, eap, eap**2 + self.variance)
+            )
+        return size, first - size * means, second - 2 * means * first + size * means**2
+
+
+def _keep_in_range(joint: Floats) -> float:
+    """Subtracting each row's maximum is slow, and exp needs it only on very long tests."""
+    if joint.max() < SAFE_LOG and joint[:, joint.shape[1] // 2].min() > -SAFE_LOG:
+        return 0.0
+    peak = joint.max(axis=1)
+    joint -= peak[:, None]
+    return peak.sum()
 
 
 def _log_priors(model: Specification, parameters: Parameters, nodes: Floats) -> Floats:

@@ -2,15 +2,17 @@
 
 With the logit written a·θ + d:
 
-- a free slope a is normal with mean 1 and SD 1, so a miskeyed item can show a negative slope;
+- a free slope a is normal with mean 1.3 and SD 2, so a miskeyed item can show a negative slope;
 - a free c is Beta(1 + 20m, 1 + 20(1 − m)) with mode m, which is 0.2 unless given: the weight of
   twenty answers by people who can only guess;
-- the intercept d of an item with a free c is normal with mean 0 and SD 5, since an item solved less
-  often than by guessing has no finite difficulty otherwise.
+- the intercept d of an item with a free c is normal with mean 0 and SD 20, since an item solved
+  less often than by guessing has no finite difficulty otherwise.
+
+They are this wide because the priors of many items pull together: an SD of 1 on the slopes visibly
+stretches the scale along a chain of groups.
 
 Other intercepts and the populations have no prior, so a Rasch fit is the same with and without.
-Estimates are the joint mode in (a, d, c). In R's mirt, for m = 0.2, that is
-`PRIOR = (items, a1, norm, 1, 1), (items, d, norm, 0, 5), (items, g, expbeta, 5, 17)`.
+Estimates are the joint mode in a, d and c itself, not its logit.
 """
 
 from dataclasses import dataclass
@@ -21,8 +23,8 @@ from numpy.typing import NDArray
 
 from calibration.items import Floats
 
-SLOPE_MEAN, SLOPE_SD = 1.0, 1.0
-INTERCEPT_SD = 5.0
+SLOPE_MEAN, SLOPE_SD = 1.3, 2.0
+INTERCEPT_SD = 20.0
 GUESSING_MODE, GUESSING_WEIGHT = 0.2, 20.0
 
 

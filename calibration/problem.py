@@ -1,85 +1,36 @@
 """From answers and settings to what the estimator needs: a design, a model and starting values."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy import sparse
 
+from calibration.conditions import Grouping
 from calibration.connectivity import refuse_unconnected
 from calibration.design import Design
 from calibration.items import Floats
-from calibration.labels import Indices, index_labels, index_persons
+from calibration.labels import Indices, index_labels
 from calibration.parameters import (
     GUESSING,
     IMPOSSIBLE,
     INTERCEPTS,
     SLOPE,
     Flags,
-    Populations,
     Specification,
     item_row,
     steps_of,
 )
 from calibration.priors import GUESSING_MODE, Priors
 from calibration.responses import Responses
-from calibration.screening import tally
+from calibration.screening import Sample, tally
 from calibration.settings import Settings
 
 
 @dataclass(frozen=True)
-class Grouping:
-    """Each person's group, and the covariates that add to the group's mean."""
-
-    labels: NDArray[Any]
-    of_person: Indices
-    covariates: Floats | None = None  # persons × columns
-    common_variance: bool = False
-
-    @classmethod
-    def of(cls, groups: ArrayLike | None, persons: int) -> Self:
-        if groups is None:
-            return cls(np.array([None]), np.zeros(persons, dtype=np.intp))
-        return cls(*index_persons(groups, "groups", persons))
-
-    def select(self, persons: Indices) -> Self:
-        present, of_person = index_labels(self.of_person[persons], "groups")
-        covariates = None if self.covariates is None else self.covariates[persons]
-        return replace(
-            self, labels=self.labels[present], of_person=of_person, covariates=covariates
-        )
-
-    def populations(self) -> tuple[Populations, Indices]:
-        """One population for each combination of group and covariates, and the group of each."""
-        group, of_person = np.arange(len(self.labels)), self.of_person
-        covariates = np.empty((len(group), 0))
-        if self.covariates is not None:
-            table = np.column_stack([self.of_person, self.covariates])
-            distinct, of_person = np.unique(table, axis=0, return_inverse=True)
-            group, covariates = distinct[:, 0].astype(np.intp), distinct[:, 1:]
-        design = np.column_stack([np.eye(len(self.labels))[group], covariates])
-        design[:, 0] = 1
-        variance_of = np.zeros_like(group) if self.common_variance else group
-        return Populations(of_person.ravel(), design, variance_of), group
-
-
-@dataclass(frozen=True)
-class Facet:
-    """A condition of each answer that shifts the item's difficulty: all alike, or item by item."""
-
-    level: Indices
-    levels: int
-    by_item: bool
-
-    def select(self, keep: Flags) -> Self:
-        return replace(self, level=self.level[keep])
-
-
-@dataclass(frozen=True)
 class Problem:
-    settings: Settings
-    persons: Indices  # places in the responses of those who take part
+    sample: Sample
     items: NDArray[Any]  # labels of the items that take part
     anchored: Flags
     grouping: Grouping
@@ -89,15 +40,14 @@ class Problem:
     start: Floats
 
 
-def pose(
-    responses: Responses,
-    tallies: Floats,
-    maxima: Indices,
-    settings: Settings,
-    grouping: Grouping,
-    facet: Facet | None,
-) -> Problem:
-    """`responses` holds only answers that can be used, and `tallies` counts them by item."""
+def pose(sample: Sample) -> Problem:
+    responses, settings, facet, tallies, maxima = (
+        sample.responses,
+        sample.settings,
+        sample.facet,
+        sample.tallies,
+        sample.maxima,
+    )
     used = tallies.any(axis=1)
     labels, maxima = responses.items[used], maxima[used]
     tallies = cell_tallies = tallies[used, : maxima.max() + 1]
@@ -109,7 +59,7 @@ def pose(
         cell_effect = np.arange(len(pairs)) if facet.by_item else cell_level
         cell_tallies = tally(cell, responses.score, len(pairs), maxima.max())
     answers, persons = _by_person(responses, cell, len(cell_item))
-    grouping = grouping.select(persons)
+    grouping = sample.grouping.select(persons)
     populations, population_group = grouping.populations()
     design = Design.arrange(answers, cell_tallies, populations.of_person)
     anchored = np.array([label in settings.anchors for label in labels.tolist()])
@@ -132,7 +82,7 @@ def pose(
         fixed_variance=not settings.anchors and settings.model != "rasch",
     )
     start = _start(model, items, tallies, anchored)
-    return Problem(settings, persons, labels, anchored, grouping, cell_level, design, model, start)
+    return Problem(sample, labels, anchored, grouping, cell_level, design, model, start)
 
 
 def _by_person(responses: Responses, cell: Indices, cells: int) -> tuple[sparse.csr_array, Indices]:

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from calibration.conditions import Grouping
 from calibration.estimator import Progress, estimate
 from calibration.exceptions import CalibrationError, Label
 from calibration.fit import Fit
 from calibration.items import Item, Model
-from calibration.problem import Facet, Grouping, pose
+from calibration.problem import pose
 from calibration.responses import Responses
-from calibration.screening import Reason, screen
+from calibration.screening import Reason, Sample
 from calibration.settings import Settings
 
 
@@ -41,34 +41,26 @@ def calibrate(
     settings = Settings(
         model, priors, dict(anchors or {}), dict(max_scores or {}), guessing or {}, max_iterations
     )
-    return run(responses, settings, Grouping.of(groups, len(responses.persons)), None, progress)
+    grouping = Grouping.of(groups, len(responses.persons))
+    return run(Sample.whole(responses, settings, grouping, None), progress)
 
 
-def run(
-    responses: Responses,
-    settings: Settings,
-    grouping: Grouping,
-    facet: Facet | None,
-    progress: Progress | None,
-) -> Fit:
-    labels = responses.items.tolist()
-    tallies, maxima, counts, reasons = screen(responses, settings)
+def run(sample: Sample, progress: Progress | None) -> Fit:
+    settings = sample.settings
     report, iterations = _rising(progress), 0
     while True:
-        usable = np.array([label not in reasons for label in labels], dtype=bool)
-        if not usable.all():
-            keep = usable[responses.item]
-            responses, facet = responses.select(keep), facet and facet.select(keep)
-            tallies = tallies * usable[:, None]
-        _refuse_too_few(int(tallies.any(axis=1).sum()), settings)
-        problem = pose(responses, tallies, maxima, settings, grouping, facet)
+        sample = sample.screened()
+        _refuse_too_few(int(sample.tallies.any(axis=1).sum()), settings)
+        problem = pose(sample)
         solution = estimate(
             problem.design, problem.model, problem.start, settings.max_iterations, report
         )
         iterations += solution.iterations
         if not solution.runaway.any():
-            return Fit.of(problem, solution, iterations, counts, reasons)
-        reasons |= dict.fromkeys(problem.items[solution.runaway].tolist(), Reason.RUNAWAY)
+            return Fit.of(problem, solution, iterations)
+        sample = sample.without(
+            dict.fromkeys(problem.items[solution.runaway].tolist(), Reason.RUNAWAY)
+        )
 
 
 def _refuse_too_few(items: int, settings: Settings) -> None:
@@ -76,7 +68,7 @@ def _refuse_too_few(items: int, settings: Settings) -> None:
     if items < needed:
         raise CalibrationError(
             f"{items} items can be estimated, and this run needs at least {needed}. "
-            "An item needs answers with each of its scores."
+            "An item needs answers with each of its scores, and a slope that stays finite."
         )
 
 

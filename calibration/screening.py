@@ -1,20 +1,23 @@
 """Checks before fitting: scores within each item's range, and items that cannot be estimated."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 
+from calibration.conditions import Facet, Grouping
 from calibration.exceptions import CalibrationError, Label
 from calibration.items import Floats
 from calibration.labels import Indices
+from calibration.parameters import Flags
 from calibration.responses import Responses
 from calibration.settings import Settings
 
 
 class Reason(StrEnum):
-    """Why an item has no estimate."""
+    """Why an item, or a group, has no estimate."""
 
     NO_ANSWERS = "no_answers"
     ALL_RIGHT = "all_right"
@@ -23,25 +26,88 @@ class Reason(StrEnum):
     RUNAWAY = "runaway"
 
 
-class Screening(NamedTuple):
+@dataclass(frozen=True)
+class Sample:
+    """The answers that take part in a fit, and the items and groups that do not."""
+
+    responses: Responses
+    settings: Settings
+    grouping: Grouping
+    facet: Facet | None
     tallies: Floats  # items × scores
     maxima: Indices
-    counts: dict[Label, int]  # also for items that only the settings name
-    reasons: dict[Label, Reason]
+    counts: dict[Label, int]  # of all answers, and also for items that only the settings name
+    unestimable: dict[Label, Reason] = field(default_factory=dict)
+    unestimable_groups: dict[Label, Reason] = field(default_factory=dict)
 
+    @classmethod
+    def whole(
+        cls, responses: Responses, settings: Settings, grouping: Grouping, facet: Facet | None
+    ) -> Self:
+        labels = responses.items.tolist()
+        anchors = {label: item.max_score for label, item in settings.anchors.items()}
+        declared = {**settings.max_scores, **anchors}
+        tallies = tally(
+            responses.item, responses.score, len(labels), max(anchors.values(), default=1)
+        )
+        maxima = _score_ranges(responses, tallies, declared)
+        counts = dict(zip(labels, tallies.sum(axis=1).astype(int).tolist(), strict=True))
+        absent = [label for label in declared if label not in counts]
+        reasons = {label: Reason.NO_ANSWERS for label in absent if label not in anchors}
+        counts |= dict.fromkeys(absent, 0)
+        return cls(responses, settings, grouping, facet, tallies, maxima, counts, reasons)
 
-def screen(responses: Responses, settings: Settings) -> Screening:
-    labels = responses.items.tolist()
-    anchors = {label: item.max_score for label, item in settings.anchors.items()}
-    declared = {**settings.max_scores, **anchors}
-    tallies = tally(responses.item, responses.score, len(labels), max(anchors.values(), default=1))
-    maxima = _score_ranges(responses, tallies, declared)
-    counts = dict(zip(labels, tallies.sum(axis=1).astype(int).tolist(), strict=True))
-    absent = [label for label in declared if label not in counts]
-    reasons = {labels[row]: reason for row, reason in sorted(_unestimable(tallies, maxima).items())}
-    reasons |= dict.fromkeys(absent, Reason.NO_ANSWERS)
-    reasons = {label: reason for label, reason in reasons.items() if label not in anchors}
-    return Screening(tallies, maxima, counts | dict.fromkeys(absent, 0), reasons)
+    def screened(self) -> Self:
+        """Leaving out items can leave a group with only right answers, and the other way round."""
+        sample = self
+        while True:
+            if items := sample._hopeless_items():
+                sample = sample.without(items)
+            elif groups := sample._extreme_groups():
+                labels, group = sample.grouping.labels.tolist(), sample.grouping.of_person
+                keep = np.array([label not in groups for label in labels])[group]
+                sample = sample.select(keep[sample.responses.person])
+                sample = replace(sample, unestimable_groups=sample.unestimable_groups | groups)
+            else:
+                return sample
+
+    def without(self, items: dict[Label, Reason]) -> Self:
+        keep = np.array([label not in items for label in self.responses.items.tolist()])
+        return replace(self.select(keep[self.responses.item]), unestimable=self.unestimable | items)
+
+    def select(self, keep: Flags) -> Self:
+        if keep.all():
+            return self
+        gone = self.responses.select(~keep)
+        return replace(
+            self,
+            responses=self.responses.select(keep),
+            facet=self.facet and self.facet.select(keep),
+            tallies=self.tallies
+            - tally(gone.item, gone.score, len(self.maxima), self.tallies.shape[1] - 1),
+        )
+
+    def _hopeless_items(self) -> dict[Label, Reason]:
+        labels = self.responses.items.tolist()
+        reasons = {
+            labels[row]: reason
+            for row, reason in sorted(_unestimable(self.tallies, self.maxima).items())
+        }
+        settled = self.unestimable.keys() | self.settings.anchors.keys()
+        return {label: reason for label, reason in reasons.items() if label not in settled}
+
+    def _extreme_groups(self) -> dict[Label, Reason]:
+        """A group with only right or only wrong answers has no finite mean."""
+        responses, labels = self.responses, self.grouping.labels.tolist()
+        if len(labels) == 1 and not self.settings.anchors:
+            return {}
+        group = self.grouping.of_person[responses.person]
+        points = np.bincount(group, responses.score, len(labels))
+        most = np.bincount(group, self.maxima[responses.item], len(labels))
+        return {
+            labels[row]: Reason.ALL_RIGHT if points[row] else Reason.ALL_WRONG
+            for row in np.flatnonzero((most > 0) & ((points == 0) | (points == most)))
+        }
 
 
 def tally(column: Indices, score: np.ndarray, columns: int, highest: int = 1) -> Floats:

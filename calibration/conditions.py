@@ -1,0 +1,59 @@
+"""What is known beside the scores: each person's group, and each answer's facet."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.items import Floats
+from calibration.labels import Indices, index_labels, index_persons
+from calibration.parameters import Flags, Populations
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Each person's group, and the covariates that add to the group's mean."""
+
+    labels: NDArray[Any]
+    of_person: Indices
+    covariates: Floats | None = None  # persons × columns
+    common_variance: bool = False
+
+    @classmethod
+    def of(cls, groups: ArrayLike | None, persons: int) -> Self:
+        if groups is None:
+            return cls(np.array([None]), np.zeros(persons, dtype=np.intp))
+        return cls(*index_persons(groups, "groups", persons))
+
+    def select(self, persons: Indices) -> Self:
+        present, of_person = index_labels(self.of_person[persons], "groups")
+        covariates = None if self.covariates is None else self.covariates[persons]
+        return replace(
+            self, labels=self.labels[present], of_person=of_person, covariates=covariates
+        )
+
+    def populations(self) -> tuple[Populations, Indices]:
+        """One population for each combination of group and covariates, and the group of each."""
+        group, of_person = np.arange(len(self.labels)), self.of_person
+        covariates = np.empty((len(group), 0))
+        if self.covariates is not None:
+            table = np.column_stack([self.of_person, self.covariates])
+            distinct, of_person = np.unique(table, axis=0, return_inverse=True)
+            group, covariates = distinct[:, 0].astype(np.intp), distinct[:, 1:]
+        design = np.column_stack([np.eye(len(self.labels))[group], covariates])
+        design[:, 0] = 1
+        variance_of = np.zeros_like(group) if self.common_variance else group
+        return Populations(of_person.ravel(), design, variance_of), group
+
+
+@dataclass(frozen=True)
+class Facet:
+    """A condition of each answer that shifts the item's difficulty: all alike, or item by item."""
+
+    level: Indices
+    levels: int
+    by_item: bool
+
+    def select(self, keep: Flags) -> Self:
+        return replace(self, level=self.level[keep])
