@@ -97,7 +97,7 @@ def parse_xml(name: str, data: bytes, *, long_texts: bool = False) -> etree._Ele
         raise Refusal(
             _("{file} is not valid XML: {cause}").format(file=name, cause=error.msg)
         ) from error
-    if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
+    if next(root.iter(etree.Entity), None) is not None:
         raise Refusal(_("{file} uses XML entities, which are not read.").format(file=name))
     return root
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.notes import KEY_LINE, RAISED, Notes
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION, Paragraph
+from itembank.imports.parsed import Fault
 from itembank.items.formats import Essay, Response, ShortAnswer
 
 ESSAY_HEIGHT = 64
@@ -49,7 +49,7 @@ def key_lines(blocks: list[Shape]) -> dict[Paragraph, str]:
 def read_written(slide: Slide, notes: Notes) -> Answer:
     """A short answer or an essay. A slide with a key in its notes needs no box."""
     if len(slide.boxes) > 1:
-        raise Doubt(
+        raise Fault(
             "unsupported",
             _("The slide has several answer boxes, and an item takes one. Split it into items."),
         )
@@ -64,7 +64,7 @@ def read_written(slide: Slide, notes: Notes) -> Answer:
         tall and not named and not 0 < len(min(accepted, key=len, default="")) <= MAX_SHORT_ANSWER
     ):
         if typed and not re.search("(?i)answer|antwort|here|hier", typed[:40]):
-            raise Doubt(
+            raise Fault(
                 "unclear_layout",
                 _("The answer box has text in it. Move it out of the box, or into the notes."),
             )
@@ -89,7 +89,7 @@ def _without_shown_key(slide: Slide, accepted: tuple[str, ...]) -> list[Shape]:
         if key.split("|")[0].strip() in accepted:
             shown.append(line)
         elif any(line.box.top > box.frame.bottom for box in slide.boxes):
-            raise Doubt(
+            raise Fault(
                 "unclear_layout",
                 _("“{line}” may show the key. Move it into the notes.").format(line=line.words),
             )

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from itembank.imports.decks import giveaways
 from itembank.imports.decks.answers import Answer, Spot, key_lines
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import Box, around, rows_of
 from itembank.imports.decks.lettered import Lettered, find_lettered, label_of
@@ -20,6 +19,7 @@ from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import inline_html
 from itembank.imports.decks.wording import asks, asks_for_several, is_instruction
+from itembank.imports.parsed import Fault
 from itembank.items.formats import Matrix, MultipleChoice, Response, SingleChoice
 
 
@@ -27,7 +27,7 @@ def read_marked(slide: Slide, notes: Notes) -> Answer:
     spots = [square.box for square in slide.squares]
     _check_count(len(spots))
     if slide.boxes:
-        raise Doubt(
+        raise Fault(
             "unsupported",
             _("The slide has both option squares and an answer box. Split it into two items."),
         )
@@ -38,7 +38,7 @@ def read_marked(slide: Slide, notes: Notes) -> Answer:
         for opened in (inside, tables)[: 1 + (inside != tables)]:
             if answer := _from_markers(slide, _opened(blocks, opened), notes):
                 return answer
-    raise Doubt(
+    raise Fault(
         "unclear_layout",
         _(
             "It is not clear which option each magenta square belongs to. "
@@ -58,7 +58,7 @@ def read_lettered(slide: Slide, notes: Notes) -> Answer | None:
 
 def _check_count(count: int) -> None:
     if count < 2:
-        raise Doubt("too_few_options", _("The item has only one option. It needs at least two."))
+        raise Fault("too_few_options", _("The item has only one option. It needs at least two."))
 
 
 def _opened(blocks: list[Shape], tables: list[Shape]) -> list[Shape]:
@@ -100,7 +100,7 @@ def _check_for_unmarked(options: list[list[Shape]], rest: list[Shape]) -> None:
             sized = abs(one.width - other.width) < 0.1 * other.width
             follows = stacked and one.y > labels[0].frame.y
             if same and (follows or (sized and (abreast or (stacked and block.kind == "text")))):
-                raise Doubt(
+                raise Fault(
                     "unclear_layout",
                     _("“{text}” looks like an option but has no magenta square.").format(
                         text=block.words or _("A picture")
@@ -219,7 +219,7 @@ def _without_pointers(
                 m.element for m in (block.members if isinstance(block, Figure) else [block])
             ]
         else:
-            raise Doubt(
+            raise Fault(
                 "unclear_layout",
                 _("A shape at option {letter} may show the key. Move or remove it.").format(
                     letter=ascii_uppercase[min(indexes) % 26]

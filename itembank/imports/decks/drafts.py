@@ -4,18 +4,22 @@ import re
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from itembank.checksums import checksum
+from itembank.imports.archives import load_image
 from itembank.imports.decks import prose
 from itembank.imports.decks.answers import Answer, Spot, read_written
 from itembank.imports.decks.choices import read_lettered, read_marked
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.figures import Figure, merge_neighbours
 from itembank.imports.decks.geometry import around
 from itembank.imports.decks.notes import Notes
 from itembank.imports.decks.slides import Slide
+from itembank.imports.decks.stamps import Stamp, valid_stamp
 from itembank.imports.decks.text import Paragraph
+from itembank.imports.parsed import Fault
 from itembank.items.content import Content
+from itembank.items.pictures import Picture
 
 
 @dataclass(eq=False)
@@ -28,6 +32,7 @@ class Draft:
     figures: list[Figure]
     spots: list[Spot]
     doubt: str
+    stored: tuple[Picture, ...] = ()  # those of an exported item, which content names as they are
 
     @property
     def digest(self) -> str:
@@ -35,6 +40,8 @@ class Draft:
 
 
 def draft_of(slides: list[Slide]) -> Draft:
+    if (stamp := valid_stamp(slides)) and (restored := _restored(slides, stamp)):
+        return restored
     *earlier, last = slides
     notes = Notes()
     for slide in slides:
@@ -57,6 +64,30 @@ def draft_of(slides: list[Slide]) -> Draft:
     pieces = [*(piece for page in pages for piece in page), *final, *answer.parts]
     figures = [piece for piece in pieces if isinstance(piece, Figure)]
     return Draft(slides, slides[0].title, content.sanitised(), figures, answer.spots, answer.doubt)
+
+
+def _restored(slides: list[Slide], stamp: Stamp) -> Draft | None:
+    """An exported item that nobody has edited."""
+    content, last = replace(stamp.content, slides=()).sanitised(), slides[-1]
+    files = [
+        link.part.data for s in slides for link in s.part.links.values() if link.kind == "image"
+    ]
+    known = {
+        picture.name: picture
+        for data in files
+        for picture in (Picture(data, extension) for extension in ("png", "jpg", "gif"))
+    }
+    if not content.media <= set(known):
+        return None
+    pictures = tuple(known[name] for name in sorted(content.media))
+    for picture in pictures:
+        load_image(picture.name, picture.data)
+    count = len(content.options) or 1
+    spots = [Spot(box.frame) for box in last.boxes] or [
+        Spot(square.box, index % count, index // count if content.rows else None)
+        for index, square in enumerate(last.squares)
+    ]
+    return Draft(slides, stamp.title, content, [], spots, "", pictures)
 
 
 def _title_asks(slide: Slide, question: list[prose.Piece]) -> bool:
@@ -85,8 +116,8 @@ def _answer(slide: Slide, notes: Notes) -> Answer:
         ):
             return read_written(slide, notes)
     except ValueError as error:  # a format's own rules, such as the number of options
-        raise Doubt("unsupported", str(error)) from error
-    raise Doubt(
+        raise Fault("unsupported", str(error)) from error
+    raise Fault(
         "no_answer_area",
         _(
             "The slide has no magenta squares, answer box or lettered options. Add them, give it "

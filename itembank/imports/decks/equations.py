@@ -7,8 +7,8 @@ from html import escape
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.package import Element, M, attribute, find, tag
+from itembank.imports.parsed import Fault
 
 _TOKEN = re.compile(r"(?P<mn>\d+(?:[.,]\d+)*)|(?P<mi>[^\W\d_]+|[∞∅])|(?P<mtext>\s+)|(?P<mo>.)")
 _LETTER = re.compile("[\U0001d400-\U0001d4cf\U0001d6a4-\U0001d7ffℎ]")
@@ -120,7 +120,7 @@ def _structure(element: Element) -> str:
             return _brackets(element)
         case "m" | "eqArr":
             return _table(element)
-    raise Doubt(
+    raise Fault(
         "unreadable",
         _("An equation has a part of unknown kind (“{name}”). Type it again.").format(name=name),
     )

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from lxml import etree
 
 from itembank.checksums import checksum
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.geometry import Box, around, reading_order
 from itembank.imports.decks.package import Element, Part, R, attribute, find, tag
 from itembank.imports.decks.shapes import RECTANGLES, Shape
 from itembank.imports.decks.text import EQUATION, inline_html
+from itembank.imports.parsed import Fault
 
 MAX_LABEL = 30
 PIXELS_PER_POINT = 4 / 3
@@ -117,10 +117,10 @@ def _extent(shape: Shape) -> Box:
 def check_showable(shapes: list[Shape], slide: Part) -> None:
     for element in (shape.element for shape in shapes):
         if next(element.iter("{*}videoFile", "{*}audioFile", "{*}wavAudioFile"), None) is not None:
-            raise Doubt("unsupported", _("The slide has sound or video, which items cannot hold."))
+            raise Fault("unsupported", _("The slide has sound or video, which items cannot hold."))
         holders = element.iter("{*}blip", "{*}chart", "{*}relIds")
         if not all(any(slide.target(e, n) for n in ("embed", "id", "dm")) for e in holders):
-            raise Doubt(
+            raise Fault(
                 "unreadable",
                 _("A picture or chart is not in the file. Insert it instead of linking to it."),
             )
@@ -174,7 +174,7 @@ def gather(shapes: list[Shape], markers: list[Shape], slide: Part, *, tight: boo
     clusters = [cluster for cluster in clusters if any(m.kind != "text" for m in cluster)]
     taken = {member for cluster in clusters for member in cluster}
     bounds = [around(member.frame for member in cluster) for cluster in clusters]
-    rest = []
+    rest: list[Shape] = []
     for shape in (shape for shape in shapes if shape not in taken):
         homes = [
             (box.gap(shape.box), index)

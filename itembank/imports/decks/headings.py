@@ -7,7 +7,7 @@ from itembank.banks.ids import IdPattern
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.styles import FOOTERS, TITLES
-from itembank.imports.decks.text import EQUATION, Paragraph
+from itembank.imports.decks.text import EQUATION, Paragraph, Run
 
 _LABEL = r"(?:(?:item|aufgaben?)?[- ]?(?:id|code|nr\.?)\s*:?\s*|(?:item|aufgabe):?\s+)"
 _TOKEN = re.compile(rf"(?i:\b{_LABEL})?[(\[]?(\w+(?:[-.]\w+)*)[)\]]?")
@@ -28,10 +28,11 @@ def read_heading(shapes: list[Shape], page: Box, pattern: IdPattern) -> Heading:
     title = next((shape for shape in texts if shape.role in TITLES), None)
     title = title or _typed_title(texts, page, pattern)
     limit = max(title.box.bottom + 30 if title else 0, page.height * 0.15)
-    found: list[str] = []
-    line = None
-    if title:
-        line, found = _without_ids(title.paragraphs, pattern)
+    line = _one_line(title.paragraphs) if title else None
+    matches = [
+        m for m in _TOKEN.finditer(line.text if line else "") if _resembles_id(m[1], pattern)
+    ]
+    found = [match[1] for match in matches]
     alone = [
         (shape, paragraph, token)
         for shape in texts
@@ -47,6 +48,8 @@ def read_heading(shapes: list[Shape], page: Box, pattern: IdPattern) -> Heading:
     valid = [token for token in found if pattern.parse(token)]
     taken = [paragraph for _shape, paragraph, token in near if token in (valid or found)]
     body = without([s for s in shapes if s is not title and s.role not in FOOTERS], taken)
+    if line:
+        line = _without_ids(line, [match for match in matches if match[1] in (valid or found)])
     return Heading(line, list(dict.fromkeys(valid or found)), body)
 
 
@@ -64,11 +67,11 @@ def _only_id(paragraph: Paragraph, pattern: IdPattern) -> str:
     return token if shaped and _resembles_id(token.replace(" ", ""), pattern) else ""
 
 
-def _without_ids(paragraphs: list[Paragraph], pattern: IdPattern) -> tuple[Paragraph, list[str]]:
-    space = replace(paragraphs[0].runs[0], text=" ", math="")
-    line = replace(paragraphs[0], runs=tuple(r for p in paragraphs for r in (*p.runs, space)))
-    matches = [m for m in _TOKEN.finditer(line.text) if _resembles_id(m[1], pattern)]
-    matches = [match for match in matches if pattern.parse(match[1])] or matches
+def _one_line(paragraphs: list[Paragraph]) -> Paragraph:
+    return replace(paragraphs[0], runs=tuple(r for p in paragraphs for r in (*p.runs, Run(" "))))
+
+
+def _without_ids(line: Paragraph, matches: list[re.Match[str]]) -> Paragraph:
     for match in reversed(matches):
         line = replace(
             line, runs=line.between(0, match.start()).runs + line.between(match.end()).runs
@@ -78,7 +81,7 @@ def _without_ids(paragraphs: list[Paragraph], pattern: IdPattern) -> tuple[Parag
         line = line.between(
             len(text) - len(text.lstrip(_SEPARATORS)), len(text.rstrip(_SEPARATORS))
         )
-    return line, [match[1] for match in matches]
+    return line
 
 
 def _typed_title(texts: list[Shape], page: Box, pattern: IdPattern) -> Shape | None:

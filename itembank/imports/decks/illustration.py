@@ -14,13 +14,13 @@ from itembank.errors import Refusal
 from itembank.imports.archives import load_image
 from itembank.imports.decks.answers import Spot
 from itembank.imports.decks.copying import conceal, copy_of, is_drawable
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.drafts import Draft
 from itembank.imports.decks.figures import Figure, is_raster
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.package import Deck, Part, find, number
 from itembank.imports.decks.rendering import Rendering, libreoffice
 from itembank.imports.decks.slides import Slide
+from itembank.imports.parsed import Fault
 from itembank.items.content import Content, Region, SlidePicture
 from itembank.items.markup import MEDIA_NAME
 from itembank.items.pictures import Picture
@@ -48,7 +48,7 @@ class Illustrator:
                 self._draw()
         except BaseException as error:
             self.__exit__()
-            if isinstance(error, Doubt):
+            if isinstance(error, Fault):
                 raise Refusal(f"{self._deck.name}: {error}") from error
             raise
         return self
@@ -76,6 +76,7 @@ class Illustrator:
 
     def finish(self, draft: Draft) -> tuple[Content, tuple[Picture, ...]]:
         pictures = {figure.token: self._figure(figure) for figure in draft.figures}
+        pictures |= {picture.name: picture for picture in draft.stored}
         content = draft.content.map_html(
             lambda html: re.sub(
                 f'(?<=src="media/){MEDIA_NAME}', lambda match: pictures[match[0]].name, html
@@ -107,7 +108,7 @@ class Illustrator:
             self._pages[figure.slide], page, cut, round(cut.width * scale)
         )
         if image.getcolors(1) and any(member.kind != "drawing" for member in figure.members):
-            raise Doubt("not_drawn", _("A figure came out blank. Replace it by a PNG picture."))
+            raise Fault("not_drawn", _("A figure came out blank. Replace it by a PNG picture."))
         return _png(image)
 
     def _slide(self, slide: Slide, spots: list[Spot]) -> Picture:
@@ -140,13 +141,13 @@ def _check_drawable(figure: Figure) -> None:
     for member in figure.members:
         files = [part for part in figure.parts(member) if not part.path.endswith(".xml")]
         if not all(map(is_drawable, files)):
-            raise Doubt(
+            raise Fault(
                 "not_drawn",
                 _("A picture is damaged, too large or of a rare kind. Insert it as PNG."),
             )
         special = member.kind == "object" and find(member.element, "**/chart") is None
         if not libreoffice() and (special or not all(is_raster(part.data) for part in files)):
-            raise Doubt(
+            raise Fault(
                 "not_drawn",
                 _(
                     "SmartArt, embedded objects and EMF or WMF pictures need LibreOffice on the "

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.geometry import Box, around, reading_order
 from itembank.imports.decks.pairing import pair_options
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.text import Paragraph
 from itembank.imports.decks.wording import asks, is_instruction
+from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"
 _LABEL = re.compile(rf"\s*(?:[(\[]?({_NAME})(?:[)\]]\s*|[.:](?:\s+|$))|([A-Z])(?:\t\s*|\s*$))")
@@ -54,7 +54,7 @@ def find_lettered(blocks: list[Shape], *, numbers: bool) -> Lettered | None:
         entries = [entry for entry in entries if entry[3].words or len(entry[2].words) > 1]
     entries.sort(key=lambda entry: entry[0])
     if [entry[0] for entry in entries] != list(range(len(entries))):
-        raise Doubt(
+        raise Fault(
             "unclear_layout",
             _("The options' letters repeat or leave a gap. Letter them A, B, C and so on, once."),
         )
@@ -96,7 +96,7 @@ def _options(
             return None
         options, rest = paired
     elif not all(options):
-        raise Doubt("unclear_layout", _("An option has a letter but no text."))
+        raise Fault("unclear_layout", _("An option has a letter but no text."))
     spots = [
         around([spot._replace(left=spot.left - line.indent), *(part.box for part in option)])
         for spot, line, option in zip(spots, labelled, options, strict=True)

@@ -4,9 +4,9 @@ import colorsys
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.geometry import Box, rows_of
 from itembank.imports.decks.shapes import RECTANGLES, Shape
+from itembank.imports.parsed import Fault
 
 MAX_MARKERS = 400
 
@@ -33,7 +33,7 @@ def find_squares(shapes: list[Shape]) -> list[Shape]:
     usual = [shape for shape in small if shape.outline in (*RECTANGLES, "ellipse")]
     squares = [s for s in small if any(_same_size(s.frame, other.frame) for other in usual)]
     if len(squares) > MAX_MARKERS:
-        raise Doubt(
+        raise Fault(
             "unclear_layout",
             _("The slide has more than {limit} magenta squares.").format(limit=MAX_MARKERS),
         )
@@ -77,7 +77,7 @@ def check_for_odd_square(markers: list[Shape], shapes: list[Shape]) -> None:
             and min(abs(marker.box.x - shape.frame.x), abs(marker.box.y - shape.frame.y)) < 5
             for marker in markers
         ):
-            raise Doubt(
+            raise Fault(
                 "unclear_layout",
                 _("A square in line with the options is not magenta. Recolour or remove it."),
             )

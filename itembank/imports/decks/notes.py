@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.package import Element, Part, attribute, find, tag
 from itembank.imports.decks.styles import FOOTERS, role
 from itembank.imports.decks.symbols import in_unicode
 from itembank.imports.decks.wording import ANSWER_WORDS
+from itembank.imports.parsed import Fault
 from itembank.items.formats import numbers_in
 
 KEY_LINE = re.compile(rf"(?:{ANSWER_WORDS})\s*[:=]\s*(.*)", re.IGNORECASE)
@@ -35,7 +35,7 @@ class Notes:
         if name not in self.settings:
             return None
         if len(readings := numbers_in(self.settings[name].lstrip("± "))) != 1:
-            raise Doubt(
+            raise Fault(
                 "bad_setting",
                 _("In the notes, “{name}” needs a plain number, not “{value}”.").format(
                     name=name, value=self.settings[name]

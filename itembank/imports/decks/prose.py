@@ -17,7 +17,10 @@ def pieces_of(blocks: list[Shape]) -> list[Piece]:
     cells = [block for block in blocks if block.kind == "cell"]
     lines = [_line(row) for row in rows_of(cells)]
     ordered = reading_order([*(block for block in blocks if block not in cells), *lines])
-    return [piece for block in ordered for piece in block.paragraphs or [block]]
+    pieces: list[Piece] = []
+    for block in ordered:
+        pieces += block.paragraphs or [block]
+    return pieces
 
 
 def _line(cells: list[Shape]) -> Shape:
@@ -76,6 +79,7 @@ def _question(pieces: list[Piece], area: Box | None) -> Paragraph | None:
             not cell,
             above,
             not is_instruction(paragraph) or paragraph.bold,
+            paragraph.bold and "?" in paragraph.words,
             asks(paragraph) and (paragraph.bold or "?" in paragraph.words),
             not area or paragraph.box.left < area.right,
         )

@@ -7,13 +7,12 @@ from django.utils.translation import gettext as _
 
 from itembank.banks.ids import IdParts, IdPattern
 from itembank.errors import Refusal
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.drafts import Draft, draft_of
 from itembank.imports.decks.illustration import Illustrator
 from itembank.imports.decks.lettered import label_of
 from itembank.imports.decks.package import Deck, attribute
 from itembank.imports.decks.slides import Slide, read_slide
-from itembank.imports.parsed import Parsed, ParsedItem, Place, Problem, Skipped
+from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Problem, Skipped
 
 
 def read_deck(
@@ -89,10 +88,11 @@ class Reader:
         try:
             yield
             return
-        except Doubt as doubt:
-            kind, message = doubt.kind, str(doubt)
         except Refusal as refusal:
-            kind, message = "unreadable", str(refusal)
+            kind, message = (
+                refusal.kind if isinstance(refusal, Fault) else "unreadable",
+                str(refusal),
+            )
         except (ValueError, LookupError, ArithmeticError, RecursionError):
             kind, message = "unreadable", _("The slide is damaged. Make it again in PowerPoint.")
         self.parsed.problems += [
@@ -103,17 +103,17 @@ class Reader:
         ids = list(dict.fromkeys(id_ for slide in slides for id_ in slide.ids))
         if len(ids) > 1:
             message = _("The slide has several IDs: {ids}. Keep one.")
-            raise Doubt("malformed_id", message.format(ids=", ".join(ids)))
+            raise Fault("malformed_id", message.format(ids=", ".join(ids)))
         if ids and not self.pattern.parse(ids[0]):
             example = self.pattern.format(IdParts("M", 1, 1, 1, 1, 1))
             message = _("“{id}” is not a valid ID. The bank's IDs look like {example}.")
-            raise Doubt("malformed_id", message.format(id=ids[0], example=example))
+            raise Fault("malformed_id", message.format(id=ids[0], example=example))
         if (
             ids
             and (first := self._first_use.setdefault(ids[0], slides[0].number)) != slides[0].number
         ):
             message = _("The ID {id} is already used on slide {number}. Give this item its own.")
-            raise Doubt("duplicate_id", message.format(id=ids[0], number=first))
+            raise Fault("duplicate_id", message.format(id=ids[0], number=first))
 
 
 def _id_of(slides: list[Slide]) -> str | None:

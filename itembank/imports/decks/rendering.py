@@ -14,8 +14,8 @@ import pypdfium2
 from django.utils.translation import gettext as _
 from PIL import Image
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.geometry import Box
+from itembank.imports.parsed import Fault
 
 SECONDS = 60
 SECONDS_PER_SLIDE = 2
@@ -60,7 +60,7 @@ class Rendering:
             self._process.wait(max(self._deadline - time.monotonic(), 0))
         except subprocess.TimeoutExpired:
             message = _("Drawing the slides took more than {seconds} seconds. Split the deck.")
-            raise Doubt("not_drawn", message.format(seconds=self._limit)) from None
+            raise Fault("not_drawn", message.format(seconds=self._limit)) from None
         with _PDFIUM:
             # LibreOffice reports success even when it could not load the file.
             try:
@@ -69,7 +69,7 @@ class Rendering:
                 self._document = None
             if self._document is None or len(self._document) != self._count:
                 message = _("The slides could not be drawn. Save the deck again in PowerPoint.")
-                raise Doubt("not_drawn", message)
+                raise Fault("not_drawn", message)
 
     def picture(self, index: int, page: Box, cut: Box, width: int) -> Image.Image:
         """The part `cut` of a page, so many pixels wide."""

@@ -6,11 +6,11 @@ from itertools import accumulate, islice
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
 from itembank.imports.decks.geometry import Box, Mapping, around, group_mapping, placed
 from itembank.imports.decks.package import POINT, Element, Part, attribute, find, flag, number, tag
 from itembank.imports.decks.styles import Colour, Styles, own_fill, role
 from itembank.imports.decks.text import Paragraph, inline_html, read_paragraphs
+from itembank.imports.parsed import Fault
 
 MAX_SHAPES = 2000
 RECTANGLES = ("rect", "roundRect", "flowChartProcess", "flowChartAlternateProcess")
@@ -65,9 +65,9 @@ def read_shapes(slide: Part, styles: Styles) -> list[Shape]:
     """From back to front, without what is hidden, empty or parked beside the slide."""
     tree = find(slide.xml, "cSld/spTree")
     if tree is None:
-        raise Doubt("unreadable", _("The slide is damaged. Make it again in PowerPoint."))
+        raise Fault("unreadable", _("The slide is damaged. Make it again in PowerPoint."))
     if next(islice(tree.iter("{*}cNvPr", "{*}tc"), MAX_SHAPES, None), None) is not None:
-        raise Doubt(
+        raise Fault(
             "unreadable",
             _(
                 "The slide has more than {limit} shapes and table cells. "

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks.doubts import Doubt
+from itembank.imports.parsed import Fault
 
 _SYMBOL = {
     **dict(enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?", 0x20)),
@@ -37,7 +37,7 @@ def in_unicode(text: str, font: str, symbol_font: str) -> str:
         if private or (lettered and 0x20 < code <= 0xFF and code != 0xA0):
             name = (symbol_font or font) if private else font
             if not (character := _FONTS.get(name.lower(), {}).get(code & 0xFF, "")):
-                raise Doubt(
+                raise Fault(
                     "unreadable",
                     _(
                         "A character in the font “{font}” has no known meaning (code {code}). "
