@@ -20,6 +20,12 @@ def one_point(item: Item) -> Obstacle | None:
     )
 
 
+def machine_scorable(item: Item) -> Obstacle | None:
+    if item.content.machine_scorable:
+        return None
+    return Obstacle("not_machine_scorable", _("It is an essay, which is not machine-scorable."))
+
+
 def has_content(item: Item) -> Obstacle | None:
     content = item.content
     if not any(map(_shows, (*item.pages, *content.html))):
@@ -32,4 +38,4 @@ def has_content(item: Item) -> Obstacle | None:
 
 
 def _shows(html: str) -> bool:
-    return bool(markup.media_in(html) or "<math" in html or markup.plain(html))
+    return bool(markup.media_in(html) or markup.plain(html))

@@ -1,6 +1,7 @@
 """A release as plain, frozen objects. Nothing else in `exports` reads the database."""
 
 import hashlib
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date
@@ -30,6 +31,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Stimulus:
+    """A passage or figure that several items share, as pages of HTML."""
+
     id: str
     title: str
     pages: tuple[str, ...]
@@ -63,14 +66,29 @@ class Item:
         """All that stands before the question, the shared stimulus first."""
         return (*(self.stimulus.pages if self.stimulus else ()), *self.content.pages)
 
+    @property
+    def stem(self) -> str:
+        """All that stands before the answer area, as one piece of HTML."""
+        parts = (*self.pages, self.content.question, self.content.instruction)
+        return "".join(f"<div>{part}</div>" for part in parts if part)
+
 
 @dataclass(frozen=True)
 class Scale:
+    """Reported score = reporting_mean + reporting_sd * (theta - mean) / sqrt(variance).
+
+    A position effect is a first position, a last position, and what is added to b between them.
+    """
+
     mean: float
     variance: float
     position_effects: tuple[tuple[int, int, float], ...]
     reporting_mean: float
     reporting_sd: float
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.variance)
 
 
 class Obstacle(NamedTuple):
@@ -99,6 +117,26 @@ class Snapshot:
     @property
     def is_pool(self) -> bool:
         return self.kind == Kind.POOL
+
+    @property
+    def subdomains(self) -> list[str]:
+        return list(dict.fromkeys(item.subdomain for item in self.items))
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """Each subdomain's share of a test. Empty if the release does not balance content."""
+        if self.cat_settings.get("content_balance") != "equal_subdomains":
+            return {}
+        names = self.subdomains
+        return dict.fromkeys(names, 1 / len(names))
+
+    @property
+    def start_theta(self) -> float:
+        return float(self.cat_settings.get("start_theta", 0))
+
+    @property
+    def enemy_pairs(self) -> list[tuple[str, str]]:
+        return [(i.id, enemy) for i in self.items for enemy in i.enemies if i.id < enemy]
 
     @property
     def stimuli(self) -> list[Stimulus]:

@@ -5,9 +5,11 @@ import io
 import zipfile
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 from PIL import Image
 
 import calibration
+from calibration.items import probabilities
 from exports.exporting import export_release
 from itembank.accounts.actors import OPERATOR
 from itembank.items import markup
@@ -27,6 +29,7 @@ FIGURE = Picture.of(Image.new("RGB", (40, 30), "teal"))
 MAP = Picture.of(Image.new("RGB", (20, 20), "olive"))
 SLIDE = Picture.of(Image.new("RGB", (160, 90), "white"))
 PASSAGE = [f'<p>The ferry leaves at noon.</p><img src="media/{MAP.name}" alt="A map">']
+THETA = [-3.0, -1.0, 0.0, 0.5, 2.5]
 OPTIONS = ("three", "four", "five", "six")
 ROWS = ("Two is even.", "Three is even.", "Four is even.")
 
@@ -165,3 +168,20 @@ def rows_of(data, delimiter=","):
 
 def left_out(export):
     return {entry["source_id"]: entry["code"] for entry in export.left_out}
+
+
+def curves_of(export, specs, id_file="items.csv"):
+    """The bank's curves in the order of an export's list of items."""
+    return [specs[row["source_id"]].curve for row in rows_of(export.files[id_file])]
+
+
+def assert_same_chances(chances, curves):
+    """`chances` has each item's scores × THETA. Agreement to 1e-6 is what the docs promise."""
+    for theirs, curve in zip(chances, curves, strict=True):
+        np.testing.assert_allclose(theirs, probabilities([curve], THETA)[0], rtol=0, atol=1e-6)
+
+
+def most_informative(curves, theta):
+    """The index of the item with the highest Fisher information, from the curves' slopes."""
+    below, at, above = np.moveaxis(probabilities(curves, theta + np.array([-1e-5, 0, 1e-5])), 2, 0)
+    return int(((above - below) ** 2 / np.where(at > 0, at, 1)).sum(axis=1).argmax())
