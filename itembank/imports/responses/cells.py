@@ -1,5 +1,6 @@
 """Every layout as one list of cells, and the few distinct entries that they hold."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import polars as pl
 
 from itembank.imports.responses.items import ItemNames
 from itembank.imports.responses.layout import Layout, Source
-from itembank.imports.tables.distinct import distinct
+from itembank.imports.tables.distinct import distinct, distinct_numbers
 from itembank.items.models import ItemVersion
 
 
@@ -47,14 +48,17 @@ def gather_cells(layout: Layout, items: ItemNames, *, keep_empty: bool) -> Cells
     indexes, places = [], []
     texts: dict[str, list[pl.Series]] = {"score": [], "answer": []}
     for source in layout.sources:
-        columns = {part: frame[name] for part in texts if (name := getattr(source, part))}
+        columns = {
+            part: frame.get_column(name) for part in texts if (name := getattr(source, part))
+        }
         filled = np.full(len(frame), keep_empty)
         for column in columns.values():
             filled |= column.is_not_null().to_numpy()
         index = np.flatnonzero(filled).astype(np.uint32)
         names, place = [source.name], np.zeros(len(index), np.uint32)
         if source.item:
-            found, place = distinct(_rows(frame[source.item], index))
+            found, place = distinct(frame[source.item])
+            place = place[index]
             names = found.to_list()
         indexes.append(index)
         places.append(place + np.uint32(len(slots)))
@@ -67,7 +71,10 @@ def gather_cells(layout: Layout, items: ItemNames, *, keep_empty: bool) -> Cells
 
 
 def _rows(column: pl.Series, index: np.ndarray) -> pl.Series:
-    return column if len(index) == len(column) else column.gather(index)
+    """`index` has at least the rows that are filled."""
+    if len(index) == len(column):
+        return column
+    return column.drop_nulls() if len(index) == column.count() else column.gather(index)
 
 
 def _entries(
@@ -79,13 +86,17 @@ def _entries(
     keys = places.astype(np.int64)
     texts = []
     for part in parts:
-        found, codes = distinct(pl.concat(part)) if part else ([None], 0)
-        keys = keys * len(found) + codes
-        texts.append(list(found))
-    used, entry = distinct(pl.Series(keys))
+        found: list[str | None] = [None]
+        if part:
+            different, codes = distinct(pl.concat(part))
+            found = different.to_list()
+            keys *= len(found)
+            keys += codes
+        texts.append(found)
     scores, answers = texts
-    columns = np.unravel_index(used.to_numpy(), (len(slots), len(scores), len(answers)))
-    counted = zip(*(c.tolist() for c in columns), np.bincount(entry).tolist(), strict=True)
+    shape = len(slots), len(scores), len(answers)
+    used, entry, counts = distinct_numbers(keys, math.prod(shape))
+    counted = np.column_stack([*np.unravel_index(used, shape), counts]).tolist()
     return entry, [Entry(slots[s], scores[x], answers[a], n) for s, x, a, n in counted]
 
 

@@ -29,7 +29,7 @@ class Examined:
     layout: Layout
     cells: Cells
     values: list[Value | Fault]  # one for each of the cells' entries
-    identifiers: pl.Series | None  # the different persons, if the file names them
+    identifiers: pl.Series  # of the different persons
     persons: np.ndarray  # for each row, an index into them
     covariates: dict[str, pl.Series]
 
@@ -65,10 +65,10 @@ def examine(
     return Examined(layout, cells, values, identifiers, persons, covariates)
 
 
-def _persons(layout: Layout) -> tuple[pl.Series | None, np.ndarray]:
+def _persons(layout: Layout) -> tuple[pl.Series, np.ndarray]:
     frame, parts = layout.table.frame, layout.person_parts
     if not parts:
-        return None, np.arange(len(frame), dtype=np.uint32)
+        return distinct("row " + pl.int_range(len(frame), eager=True).cast(pl.String))
     if len(parts) == 1:
         return distinct(frame[parts[0]])
     joined = pl.concat_str(pl.col(parts).fill_null(""), separator="\x1f")

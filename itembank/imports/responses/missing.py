@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from itembank.imports.options import Meaning
 from itembank.imports.responses.cells import Slot
@@ -57,6 +58,7 @@ class MissingCodes:
         return self._said.get("", "not_presented")
 
 
+@lru_cache(maxsize=1000)
 def whole_number(text: str) -> int | None:
     readings = numbers_in(text.removeprefix("'"))
     return int(readings[0]) if readings and readings[0].is_integer() else None

@@ -46,7 +46,21 @@ def _long(layout: Layout) -> Layout:
     if not layout.person_parts and len(layout.table.frame):
         message = _("No column names the person. Say which does with --column HEADER=person.")
         layout.object(None, "column", message)
+    _check_row_numbers(layout)
     return layout
+
+
+def _check_row_numbers(layout: Layout) -> None:
+    """A database's export calls its running number “id”, too."""
+    column, frame = layout.column("person"), layout.table.frame
+    if not column or column.lower() != "id" or layout.mapped(column):
+        return
+    if len(frame) > (1 if layout.having("private") else 20) and frame[column].is_unique().all():
+        message = _(
+            "Every row has another value, so this may number the rows. Say which column names "
+            "the person with --column HEADER=person."
+        )
+        layout.object(column, "column", message)
 
 
 def _wide(layout: Layout, items: ItemNames) -> Layout:

@@ -15,7 +15,7 @@ from itembank.imports.responses.examination import Examined, examine
 from itembank.imports.responses.layout import Layout
 from itembank.imports.responses.repeats import without_repeats
 from itembank.imports.responses.values import Value
-from itembank.imports.tables import dates, numbers
+from itembank.imports.tables import Table, dates, numbers
 from itembank.imports.tables.table import FAULT, MAX_PROBLEMS, fault, shorten
 from itembank.responses.batches import (
     COLUMNS,
@@ -49,7 +49,8 @@ def read_responses(
     index, answers = checked_answers(examined, options)
     layout.table.refuse(layout.faults)
     report(0.7)
-    answers = stored_form(answers.with_columns(_hashed(bank, examined, index, answers)))
+    persons = hash_persons(bank, examined.identifiers.fill_null("").to_list())
+    answers = stored_form(answers.with_columns(persons.gather(examined.persons[index])))
     fingerprint = fingerprint_of(answers)
     if not bank.batches.filter(fingerprint=fingerprint).exists():
         answers = without_repeats(bank, layout, answers, index)
@@ -108,6 +109,8 @@ def _row_values(layout: Layout, options: ResponseOptions, used: np.ndarray) -> l
         if role == "date":
             values, faults = dates(table, column, day_first=options.day_first)
         else:
+            if role == "seconds":
+                table = _clock_times_as_seconds(table, column)
             values, faults = numbers(table, column, whole=role != "seconds")
             outside = table.frame[column].filter(~values.is_between(0, _LARGEST)).unique()
             message = _("“{value}” is negative or too large.")
@@ -118,12 +121,26 @@ def _row_values(layout: Layout, options: ResponseOptions, used: np.ndarray) -> l
     return found
 
 
+def _clock_times_as_seconds(table: Table, column: str) -> Table:
+    cells = table.frame[column]
+    if not cells.str.contains(":", literal=True).any():
+        return table
+    clock = pl.first().str.extract_groups(r"^(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$").struct
+    hours, minutes, seconds = (
+        clock[index].str.replace(",", ".").cast(pl.Float64, strict=False) for index in range(3)
+    )
+    total = (hours.fill_null(0) * 3600 + minutes * 60 + seconds).round(2).cast(pl.String)
+    return replace(
+        table, frame=cells.to_frame().select(pl.coalesce(total, pl.first()).alias(column))
+    )
+
+
 def _check_persons(examined: Examined, index: np.ndarray, answers: pl.DataFrame) -> None:
     """Messages name rows and never persons, since an identifier may be a name."""
     layout, identifiers = examined.layout, examined.identifiers
     rows, persons = layout.table.rows, examined.persons[index]
     column = next(iter(layout.person_parts), None)
-    if identifiers is not None and identifiers.has_nulls():
+    if identifiers.has_nulls():
         unnamed = identifiers.is_null().to_numpy()[persons]
         found = (rows.gather(np.unique(index[unnamed])), column, "person", _("No person is named."))
         layout.faults.append(pl.DataFrame(dict(zip(FAULT, found, strict=True)), FAULT))
@@ -159,13 +176,3 @@ def _account(examined: Examined, used: np.ndarray) -> None:
     if not used.any() and not any(len(faults) for faults in layout.faults):
         message = " ".join([_("The file holds no answers."), *layout.notes])
         layout.faults.append(fault(None, None, "empty", message))
-
-
-def _hashed(bank: Bank, examined: Examined, index: np.ndarray, answers: pl.DataFrame) -> pl.Series:
-    persons, identifiers = examined.persons[index], examined.identifiers
-    if identifiers is None:
-        # Row 1 of another file is somebody else, so the file's answers are part of the name.
-        numbered = stored_form(answers.with_columns(person=pl.Series(persons, dtype=pl.UInt64)))
-        file = fingerprint_of(numbered)
-        identifiers = pl.Series([f"{file}:{row}" for row in range(len(examined.persons))])
-    return hash_persons(bank, identifiers.fill_null("").to_list()).gather(persons)

@@ -50,7 +50,7 @@ def read_spss(file: str, data: bytes) -> Table:
 def _table(file: str, frame: pl.DataFrame) -> Table:
     headers = tuple(name.strip() for name in frame.columns)
     cells = pl.DataFrame(dict(zip(unique_names(headers), map(_text, frame), strict=True)))
-    cells, rows = without_empty_rows(trimmed(cells), pl.int_range(1, len(cells) + 1, eager=True))
+    cells, rows = without_empty_rows(trimmed(cells))
     return Table(file, cells, headers, rows)
 
 

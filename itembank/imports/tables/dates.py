@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import polars as pl
 from django.utils.translation import gettext as _
 
+from itembank.imports.tables.distinct import distinct
 from itembank.imports.tables.numbers import NOT_AVAILABLE
 from itembank.imports.tables.table import Reading, Table, shorten
 
@@ -21,11 +22,10 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 def dates(table: Table, column: str, *, day_first: bool | None = None) -> Reading:
     """01/02/2024 is read as the column's other dates demand, unless `day_first` says how."""
-    cells = table.frame[column]
-    texts = cells.drop_nulls().unique()
-    texts = texts.filter(~texts.str.to_lowercase().is_in(NOT_AVAILABLE))
+    texts, indexes = distinct(table.frame[column])
+    texts = texts.set(texts.str.to_lowercase().is_in(NOT_AVAILABLE), None)
     days = _without_time(texts)
-    both = {day: (_parse(day, True), _parse(day, False)) for day in days.unique()}
+    both = {day: (_parse(day, True), _parse(day, False)) for day in days.drop_nulls().unique()}
     if day_first is None:
         shown = {
             first is not None for first, second in both.values() if bool(first) != bool(second)
@@ -40,13 +40,12 @@ def dates(table: Table, column: str, *, day_first: bool | None = None) -> Readin
     values = days.replace_strict(read, default=None, return_dtype=pl.Date)
     two_ways = _("“{value}” can be read two ways. Say --day-first or --month-first.")
     no_date = _("“{value}” is not a date such as 2024-12-31.")
-    unread = values.is_null()
+    unread = values.is_null() & texts.is_not_null()
     messages = {
         text: (two_ways if day in unclear else no_date).format(value=shorten(text))
         for text, day in zip(texts.filter(unread), days.filter(unread), strict=True)
     }
-    values = cells.replace_strict(texts, values, default=None, return_dtype=pl.Date)
-    return Reading(values, table.faults(column, "date", messages))
+    return Reading(values.gather(indexes), table.faults(column, "date", messages))
 
 
 def _without_time(texts: pl.Series) -> pl.Series:

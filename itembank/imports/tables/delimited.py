@@ -14,12 +14,14 @@ from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
 from itembank.imports.tables import limits
+from itembank.imports.tables.headers import trimmed
 from itembank.imports.tables.table import Grid
 from itembank.text import decode
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 40
 SAMPLE_CHARACTERS = 200_000
+SNIFFED_CHARACTERS = 4000
 csv.field_size_limit(limits.MAX_BYTES)
 
 
@@ -44,11 +46,15 @@ def read_delimited(data: bytes) -> Grid:
     sample = "".join(islice(io.StringIO(text[:SAMPLE_CHARACTERS]), SAMPLE_LINES))
     delimiter = declared[1] if declared else _sniff(sample)
     cells = _read_regular(text, sample, delimiter)
-    return Grid(_read_leniently(text, delimiter) if cells is None else cells, delimiter=delimiter)
+    if cells is None:
+        cells = trimmed(_read_leniently(text, delimiter))
+    elif not text.isascii() or any(mark in text for mark in set(' \t\v\f"') - {delimiter}):
+        cells = trimmed(cells)
+    return Grid(cells, delimiter=delimiter)
 
 
 def _sniff(sample: str) -> str:
-    dialect = Detector().detect(sample, delimiters=list(DELIMITERS))
+    dialect = Detector().detect(sample[:SNIFFED_CHARACTERS], delimiters=list(DELIMITERS))
     return (dialect and dialect.delimiter) or max(DELIMITERS, key=sample.count)
 
 

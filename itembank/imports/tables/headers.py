@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 import polars as pl
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ HEADER_WITHIN = 30  # rows that hold anything
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
+@lru_cache(maxsize=2**15)
 def fold(text: str) -> str:
     """Without case, spaces and punctuation: "Lösung Nr." is "loesungnr"."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold().translate(_UMLAUTS))
@@ -36,8 +38,7 @@ class Aliases:
 
 def under_header(file: str, grid: Grid, known: Known) -> Table | None:
     """None if the grid is empty."""
-    cells = trimmed(grid.cells)
-    cells, rows = without_empty_rows(cells, pl.int_range(1, len(cells) + 1, eager=True))
+    cells, rows = without_empty_rows(grid.cells)
     if cells.is_empty():
         return None
     at = _find_header(cells.head(HEADER_WITHIN).rows(), known)
@@ -63,7 +64,9 @@ def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.select(pl.all().str.strip_chars().replace("", None))
 
 
-def without_empty_rows(cells: pl.DataFrame, rows: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
+def without_empty_rows(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
+    """The other rows, and their numbers."""
+    rows = pl.int_range(1, len(cells) + 1, eager=True)
     if not cells.width or 0 in cells.null_count().row(0):
         return cells, rows
     filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()

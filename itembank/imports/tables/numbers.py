@@ -3,6 +3,7 @@
 import polars as pl
 from django.utils.translation import gettext as _
 
+from itembank.imports.tables.distinct import distinct
 from itembank.imports.tables.table import Reading, Table, shorten
 
 NOT_AVAILABLE = ["na", "n/a", "nan", "null", "none", "#n/a", "#nv", ".", "-", "–", "—"]
@@ -16,20 +17,19 @@ def numbers(table: Table, column: str, *, whole: bool = False) -> Reading:
     plain = cells.cast(pl.Int64, strict=False)
     if plain.null_count() == cells.null_count():
         return Reading(plain if whole else plain.cast(pl.Float64), table.faults(column, "", {}))
-    texts = cells.drop_nulls().unique()
-    texts = texts.filter(~texts.str.to_lowercase().is_in(NOT_AVAILABLE))
+    texts, indexes = distinct(cells)
+    texts = texts.set(texts.str.to_lowercase().is_in(NOT_AVAILABLE), None)
     values, unclear = _parse(texts, whole, table.delimiter)
     message = _("“{value}” is not a whole number.") if whole else _("“{value}” is not a number.")
     if whole:
         values = values.set((values % 1 != 0).fill_null(False), None).cast(pl.Int64, strict=False)
     messages = {
-        text: message.format(value=shorten(text)) for text in texts.filter(values.is_null())
+        text: message.format(value=shorten(text))
+        for text in texts.filter(values.is_null()).drop_nulls()
     }
     message = _("“{value}” may have a decimal or a thousands mark. Write it with neither or both.")
     messages |= {text: message.format(value=text) for text in texts.filter(unclear)}
-    values = cells.replace_strict(
-        texts, values.set(unclear, None), default=None, return_dtype=values.dtype
-    )
+    values = values.set(unclear, None).gather(indexes)
     return Reading(values, table.faults(column, "number", messages))
 
 

@@ -13,7 +13,7 @@ PROBLEMS_IN_MESSAGE = 5
 
 
 class Grid(NamedTuple):
-    """A file's cells as text from its first row on, before the header is found."""
+    """A file's cells as trimmed text from its first row on, before the header is found."""
 
     cells: pl.DataFrame
     sheet: str = ""

@@ -12,6 +12,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from itembank.errors import Refusal
 from itembank.imports.archives import Archive
 from itembank.imports.tables import limits
+from itembank.imports.tables.headers import trimmed
 from itembank.imports.tables.table import Grid
 
 # A cell that is only formatted closes at once, and takes no room.
@@ -49,13 +50,13 @@ def read_workbook(data: bytes) -> list[Grid]:
 
 
 def _grid(book: CalamineWorkbook, name: str) -> Grid:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     last_row, last_column = sheet.end or (0, 0)
     limits.check_shape(last_row + 1, last_column + 1, limits.MAX_SHEET_CELLS)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     columns = enumerate(zip(*rows, strict=True))
     cells = [pl.Series(str(index), map(_text, column), pl.String) for index, column in columns]
-    return Grid(pl.DataFrame(cells), name)
+    return Grid(trimmed(pl.DataFrame(cells)), name)
 
 
 def _text(value: Any) -> str:
