@@ -40,9 +40,9 @@ def run_r(data: Path, result: Path, analyses: Iterable[str]) -> None:
 def live_data(folder: Path) -> Iterator[tuple[str, Dataset, list[str]]]:
     yield "sat12", Dataset.shared(folder / "sat12"), ["tam_rasch", "mirt_rasch", "mirt_2pl"]
     pisa = Dataset.shared(folder / "pisa-reading").table
-    group = pl.col("country").replace_strict({"AUT": 1, "DEU": 2}, default=None).alias("group")
+    group = pl.col("country").replace_strict({"FIN": 1, "FRA": 2}, default=None).alias("group")
     yield (
-        "pisa-reading, AUT and DEU",
+        "pisa-reading, FIN and FRA",
         Dataset(pisa.with_columns(group).drop_nulls("group")),
         ["tam_dif", "r_mantel_haenszel", "mirt_groups"],
     )

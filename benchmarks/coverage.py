@@ -43,7 +43,7 @@ def main() -> None:
     print_rates("95% intervals that cover", INTERVALS, replications)
     print_rates("Items flagged", {"No DIF, 1,500 persons": recovery.false_flags}, replications)
     youden = {"Position effects, 10,000 persons": recovery.positions}
-    print_rates("Share", youden, max(replications // 5, 1))
+    print_rates("Share", youden, replications)
     print_positions()
 
 

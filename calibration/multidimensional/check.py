@@ -13,6 +13,7 @@ from calibration.items import Floats, Item
 from calibration.labels import index_labels
 from calibration.multidimensional.likelihood import Dimension
 from calibration.multidimensional.search import Optimum, maximise
+from calibration.persons.patterns import only_items
 from calibration.responses import Responses
 from calibration.runs import calibrate
 from calibration.screening import Reason, tally
@@ -79,12 +80,9 @@ def check_dimensions(
 def _estimable(responses: Responses, single: Fit) -> Responses:
     """Without the items that have no estimate, and the persons who then have no answer."""
     usable = np.array([label in single.items for label in responses.items.tolist()])
-    kept = responses.select(usable[responses.item])
+    kept = only_items(responses, usable)
     persons, person = index_labels(kept.person, "person")
-    item = (usable.cumsum() - 1)[kept.item]
-    return replace(
-        kept, persons=kept.persons[persons], items=kept.items[usable], person=person, item=item
-    )
+    return replace(kept, persons=kept.persons[persons], person=person)
 
 
 def _refuse_unidentified(names: list[Label], parts: list[Dimension]) -> None:

@@ -71,7 +71,7 @@ class _Search:
         self.likelihood, self.steps, self.progress = likelihood, steps, progress
         self.free = np.isfinite(steps)
         self.lower = np.tri(len(covariance), dtype=bool)
-        self.factor: Floats = np.linalg.cholesky(covariance + 1e-8 * np.eye(len(covariance)))
+        self.factor = np.linalg.cholesky(covariance + 1e-8 * np.eye(len(covariance))).astype(float)
         below, above = likelihood.tallies[:, :-1][self.free], likelihood.tallies[:, 1:][self.free]
         self.step_scale = np.sqrt(1.3 * (1 / below + 1 / above))
         self.factor_scale = 1.3 / np.sqrt(likelihood.counts.sum())

@@ -30,7 +30,8 @@ class Curves:
 def curves(items: Sequence[Item], theta: ArrayLike) -> Curves:
     a = np.array([item.a for item in items])[:, None]
     c = np.array([item.c for item in items])[:, None]
-    known = probabilities([replace(item, c=0.0) for item in items], _finite(theta))
+    unguessed = [replace(item, c=0.0) if item.c else item for item in items]
+    known = probabilities(unguessed, _finite(theta))
     scores = np.arange(known.shape[1])
     possible = scores <= np.array([item.max_score for item in items])[:, None]
     known = np.maximum(known, SMALLEST_CHANCE) * possible[:, :, None]

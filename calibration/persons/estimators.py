@@ -1,30 +1,29 @@
 """Four estimators of ability: ML, Warm's (1989) weighted likelihood, Bayes modal and EAP.
 
-The items' curves are tabulated once on a grid, so that a person's likelihood is a sum of table
-rows and all persons together take one matrix product.
+The items' curves are tabulated once on a grid. EAP sums over it, and the others interpolate the
+root of the likelihood's slope.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
 
 from calibration.exceptions import CalibrationError
-from calibration.items import Floats, Item
+from calibration.items import Floats, Item, probabilities
 from calibration.labels import Indices
-from calibration.persons.curves import Curves, curves, information
+from calibration.persons.curves import curves, information
 from calibration.persons.grid import Grid, interpolate
-from calibration.persons.patterns import Patterns, per_person, score_patterns
+from calibration.persons.patterns import per_person, score_patterns
+from calibration.persons.sums import Sums
 from calibration.responses import Responses
 
 Method = Literal["ml", "wle", "map", "eap"]
-# Persons × nodes in one piece of work: small enough to stay in the processor's cache.
-CELLS_AT_ONCE = 100_000
-# From this share of filled cells on, a dense matrix product is the quicker one.
-DENSE_FROM = 0.08
+# A slope this small is rounding error on a likelihood that has levelled off. Counting it as a rise
+# away from the middle sends the maximum to infinity, where it belongs.
+FLAT = 1e-10
 
 
 @dataclass(frozen=True)
@@ -71,74 +70,52 @@ def estimate_abilities(
     if not (np.isfinite(prior).all() and (prior[1] > 0).all()):
         raise CalibrationError("The prior needs a finite mean and a finite variance above 0.")
     if method == "eap":
-        theta, se = _posterior_moments(patterns, *prior)
+        theta, se = _posterior_moments(Sums.of(patterns), *prior)
     else:
-        theta, se = _maxima(patterns, method, *prior)
-    answers = np.diff(patterns.matrix.indptr).astype(np.intp)
+        theta, se = _maxima(Sums.of(patterns), method, *prior)
+    answers = np.diff(patterns.scores.indptr).astype(np.intp)
     if method in ("ml", "wle"):
         theta[answers == 0] = se[answers == 0] = np.nan
     return Abilities(method, responses.persons, theta, se, answers, patterns.skipped_items)
 
 
-def _posterior_moments(patterns: Patterns, mean: Floats, variance: Floats) -> Floats:
-    coarse = Grid.covering(patterns.items, (mean, variance))
-    peaks = np.repeat(information(patterns.items, coarse.nodes).max(axis=1), patterns.categories)
-    narrowest = (patterns.matrix @ peaks + 1 / variance).max() ** -0.5
-    grid = Grid.covering(patterns.items, (mean, variance), narrowest)
+def _posterior_moments(sums: Sums, mean: Floats, variance: Floats) -> Floats:
+    prior = mean, variance
+    most = (sums.presented @ information(sums.items, Grid.covering(sums.items, prior).nodes)).max()
+    grid = Grid.covering(sums.items, prior, narrowest=(most + 1 / variance.min()) ** -0.5)
     nodes = grid.nodes
-    table = np.log(patterns.by_column(curves(patterns.items, nodes).chance))
     powers = np.array([nodes**0, nodes, nodes**2])
-    weighted = (powers * grid.spacing).T
-    prior = np.column_stack([mean / variance, -0.5 / variance])
+    logs = np.log(probabilities(sums.items, nodes)[:, :2].clip(np.finfo(float).tiny))
+    factors = np.column_stack([sums.weighted_score + mean / variance, -0.5 / variance])
     moments = np.empty((3, len(mean)))
-    for rows, answers in _pieces(patterns.matrix, len(nodes)):
-        posterior = answers @ table + prior[rows] @ powers[1:]
-        posterior -= posterior.max(axis=1, keepdims=True)
+    for piece in sums.pieces(len(nodes)):
+        # Nodes × persons, since numpy is slow along a short last axis.
+        posterior = piece.total(logs, factors, powers[1:]).T.copy()
+        posterior -= posterior.max(axis=0)
         # exp is slow where it underflows.
         np.exp(np.maximum(posterior, -100, out=posterior), out=posterior)
-        moments[:, rows] = (posterior @ weighted).T
+        moments[:, piece.rows] = (powers * grid.spacing) @ posterior
     first, second = moments[1:] / moments[0]
     return np.array([first, np.sqrt(second - first**2)])
 
 
-def _maxima(
-    patterns: Patterns, method: Method, mean: Floats, variance: Floats
-) -> tuple[Floats, Floats]:
-    grid = Grid.covering(patterns.items, (mean, variance) if method == "map" else None)
+def _maxima(sums: Sums, method: Method, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    grid = Grid.covering(sums.items, (mean, variance) if method == "map" else None)
     nodes = grid.nodes
-    tables = curves(patterns.items, nodes)
-    gradient = patterns.by_column(tables.gradient)
+    tables = curves(sums.items, nodes)
     precision = 1 / variance if method == "map" else np.zeros(len(variance))
-    booklet_of, booklet_items = patterns.booklets()
+    factors = np.column_stack([sums.weighted_score + mean * precision, -precision])
     theta, fisher = np.empty(len(mean)), np.zeros(len(mean))
-    for rows, answers in _pieces(patterns.matrix, len(nodes)):
-        booklets, booklet = np.unique(booklet_of[rows], return_inverse=True)
-        total, bias = _booklet_tables(booklet_items[booklets], tables, method)
-        slope = answers @ gradient
-        if bias is not None:
-            slope += bias[booklet]
-        if method == "map":
-            slope += (mean[rows, None] - nodes) * precision[rows, None]
+    for piece in sums.pieces(len(nodes)):
+        total = piece.presented @ tables.information + np.finfo(float).tiny
+        if method == "wle":
+            addend = piece.presented @ tables.warm / (2 * total)
+        else:
+            addend = FLAT * np.sign(nodes - grid.centre)
+        slope = piece.total(tables.gradient, factors, np.array([nodes**0, nodes]), addend)
         place = grid.highest_peak(slope)
         finite = np.isfinite(place)
-        theta[rows] = grid.theta(place)
-        fisher[rows][finite] = interpolate(total, booklet[finite], place[finite])
+        theta[piece.rows] = grid.theta(place)
+        fisher[piece.rows][finite] = interpolate(total, piece.booklet[finite], place[finite])
     with np.errstate(divide="ignore"):
         return theta, (fisher + precision) ** -0.5
-
-
-def _booklet_tables(
-    booklet_items: csr_array, tables: Curves, method: Method
-) -> tuple[Floats, Floats | None]:
-    """Booklets × nodes: the test information, and for WLE the term that Warm adds to the slope."""
-    total = booklet_items @ tables.information + np.finfo(float).tiny
-    return total, booklet_items @ tables.warm / (2 * total) if method == "wle" else None
-
-
-def _pieces(matrix: csr_array, nodes: int) -> Iterator[tuple[slice, csr_array | Floats]]:
-    persons, columns = matrix.shape
-    dense = matrix.nnz > DENSE_FROM * persons * columns
-    size = CELLS_AT_ONCE // nodes + 1
-    for start in range(0, persons, size):
-        rows = slice(start, start + size)
-        yield rows, matrix[rows].toarray() if dense else matrix[rows]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -34,13 +35,11 @@ def person_fit(responses: Responses, items: Mapping[Any, Item], theta: ArrayLike
     patterns = score_patterns(responses, items)
     theta = per_person("theta", theta, responses)
     theta = np.where(np.isfinite(theta), theta, np.nan)
-    by_column = patterns.matrix.tocsc()
+    by_item = patterns.scores.tocsc()
     sums = np.zeros((len(theta), 9))
-    for item, end in zip(patterns.items, patterns.categories.cumsum(), strict=True):
-        bounds = by_column.indptr[end - item.max_score - 1 : end + 1]
-        person = by_column.indices[bounds[0] : bounds[-1]]
-        score = np.repeat(np.arange(item.max_score + 1), np.diff(bounds))
-        sums[person] += _terms(item, theta[person], score)
+    for item, (start, end) in zip(patterns.items, pairwise(by_item.indptr), strict=True):
+        person = by_item.indices[start:end]
+        sums[person] += _terms(item, theta[person], by_item.data[start:end])
     answers, squares, variance, standardised, excess, spread, shared, gradient, fisher = sums.T
     with np.errstate(divide="ignore", invalid="ignore"):
         weight = shared / fisher

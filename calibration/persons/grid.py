@@ -40,11 +40,13 @@ class Grid:
         if prior is not None:
             offset = np.abs(prior[0] - centre)
             width = max(width, offset.max())
-            reach = max(min(distance.max() + 4, REACH), (offset + 7 * np.sqrt(prior[1])).max())
+            reach = max(min(distance.max() + 4, REACH), (offset + 6 * np.sqrt(prior[1])).max())
         # An item's curve bends over about 1 / (a · points) logits.
         steepest = max(abs(item.a) * item.max_score for item in items)
-        step = max(min(0.5 / max(steepest, 2), 0.8 * narrowest), 0.005)
-        return cls(centre, width, step, int(width * np.arcsinh(reach / width) / step) + len(WINDOW))
+        step = max(min(0.5 / max(steepest, 2), 0.9 * narrowest), 0.005)
+        return cls(
+            centre, width, step, int(width * np.arcsinh(reach / width) / step) + len(WINDOW) // 2
+        )
 
     @property
     def nodes(self) -> Floats:

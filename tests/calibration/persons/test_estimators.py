@@ -132,3 +132,22 @@ def test_items_without_parameters_are_skipped_by_name():
 def test_bad_input_is_refused_with_its_cause(items, settings, message):
     with pytest.raises(CalibrationError, match=message):
         estimate([[2]], items, "eap", **settings)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_order_of_the_answers_changes_nothing(method):
+    rng = np.random.default_rng(0)
+    items = pool(rng, 10, "3pl", partial_credit=2)
+    scores = draw(items, rng.normal(size=50), rng)
+    person, item = np.divmod(rng.permutation(scores.size), 10)
+    shuffled = Responses.from_long(person, item, scores[person, item])
+    found = estimate_abilities(shuffled, dict(enumerate(items)), method)
+    assert found.theta == approx(estimate(scores, items, method).theta)
+
+
+def test_rounding_never_gives_a_long_perfect_test_a_finite_ml():
+    rng = np.random.default_rng(0)
+    items = pool(rng, 400, "2pl", partial_credit=100)
+    scores = np.outer(np.arange(200) % 2, [item.max_score for item in items]).astype(float)
+    scores[rng.random(scores.shape) < 0.2] = np.nan
+    assert estimate(scores, items, "ml").theta.tolist() == [-np.inf, np.inf] * 100
