@@ -27,6 +27,7 @@ class ItemOptions(Struct, frozen=True, forbid_unknown_fields=True):
     scaling: Annotated[float, Meta(gt=0, le=10)] | None = None  # D, where a table gives none
     dry_run: bool = False
     skip_faulty: bool = False
+    placeholders: bool = False  # for pictures and sound that a bank's file lacks or we cannot show
     sheet: str = ""
     columns: dict[str, str] = {}  # a table's heading → our column name, or "" to leave it out
     skip: tuple[Spot, ...] = ()

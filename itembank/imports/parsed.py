@@ -17,6 +17,7 @@ class Place:
     file: str
     slide: int | None = None
     row: int | None = None
+    is_question: bool = False  # `row` then counts the questions of another system's file
 
 
 @dataclass(frozen=True)

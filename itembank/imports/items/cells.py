@@ -56,8 +56,8 @@ def overlay(base: Content, cells: Cells) -> Content:
             ),
         )
     content = content.sanitised()
-    # A slide picture must not disagree with the text.
-    return content if content.html == base.sanitised().html else replace(content, slides=())
+    is_outdated = content.slides and content.html != base.html
+    return replace(content, slides=()) if is_outdated else content
 
 
 def options_of(base: Content, cells: Cells) -> tuple[str, ...]:

@@ -137,7 +137,7 @@ def _check_no_conflict(change: Change, identity: Identity, holding: Holding) -> 
         cause = _("{id} has the same identifier but reads like another item. Rename this one")
     else:
         return
-    remedy = _(", or choose to overwrite the bank's item with a new draft.")
+    remedy = _(", or make it that item's new draft with --overwrite.")
     raise Fault("conflict", cause.format(id=latest.label) + remedy)
 
 

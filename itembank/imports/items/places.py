@@ -11,6 +11,8 @@ from itembank.imports.parsed import Place
 def describe(place: Place) -> str:
     if place.slide:
         return _("{file}, slide {slide}").format(file=place.file, slide=place.slide)
+    if place.is_question:
+        return _("{file}, question {number}").format(file=place.file, number=place.row)
     if place.row:
         return _("{file}, row {row}").format(file=place.file, row=place.row)
     return place.file

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from itembank.banks.ids import IdPattern
 from itembank.errors import Refusal
+from itembank.imports.banks import read_bank
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items import keys
 from itembank.imports.items.cells import options_of
@@ -19,13 +20,13 @@ from itembank.imports.items.places import Spots, spots_of
 from itembank.imports.items.table import read_item_table
 from itembank.imports.parsed import Parsed, ParsedItem, Problem, Skipped
 from itembank.items.content import Content
+from itembank.jobs.work import Watcher
 
-Report = Callable[[float, str], None]
 DECKS = {".pptx", ".ppt", ".pptm", ".ppsx", ".potx", ".odp"}
 
 
 def read_uploads(
-    uploads: Sequence[tuple[str, bytes]], ids: IdPattern, options: ItemOptions, report: Report
+    uploads: Sequence[tuple[str, bytes]], ids: IdPattern, options: ItemOptions, report: Watcher
 ) -> Parsed:
     files = uploads[:-1] if options.key_file else uploads
     if not files:
@@ -50,13 +51,13 @@ def read_uploads(
 
 
 def _read_file(
-    name: str, data: bytes, ids: IdPattern, options: ItemOptions, report: Report
+    name: str, data: bytes, ids: IdPattern, options: ItemOptions, report: Callable[[float], None]
 ) -> Parsed:
     if PurePath(name).suffix.lower() in DECKS:
         from itembank.imports.decks import read_deck
 
         return read_deck(name, data, ids, report, not options.dry_run)
-    return read_item_table(name, data, options)
+    return read_bank(name, data, ids, options) or read_item_table(name, data, options)
 
 
 def _mended(parsed: Parsed, options: ItemOptions) -> Parsed:

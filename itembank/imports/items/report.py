@@ -34,8 +34,8 @@ def result_of(plan: Plan) -> dict[str, Any]:
             {
                 **_at(p.place),
                 "kind": p.kind,
-                "message": printable(p.message),
-                "id": p.id and printable(p.id),
+                "message": _short(p.message),
+                "id": p.id and _short(p.id),
             }
             for p in _problems(plan)
         ],
@@ -55,7 +55,7 @@ def refusal_of(plan: Plan) -> Refusal:
     for problem in problems:
         first.setdefault(problem.message, problem)
     lines = [
-        f"{describe(p.place)}{f' ({p.id[:60]})' if p.id else ''}: {p.message}"
+        f"{describe(p.place)}{f' ({p.id[:60]})' if p.id else ''}: {_short(p.message)}"
         for p in list(first.values())[:PROBLEMS_IN_MESSAGE]
     ]
     if rest := len(problems) - len(lines):
@@ -71,6 +71,11 @@ def refusal_of_file(refusal: Refusal) -> Refusal:
     problem = {"file": None, "kind": "unreadable", "message": printable(str(refusal)), "id": None}
     empty = {**NO_COUNTS, "problems": [problem], "skipped": [], "items": [], "notes": []}
     return Refusal(printable(str(refusal)), **refusal.details | empty)
+
+
+def _short(text: str) -> str:
+    """A message can quote a cell of any length."""
+    return printable(text if len(text) <= 700 else f"{text[:400]} … {text[-200:]}")
 
 
 def _problems(plan: Plan) -> list[Problem]:

@@ -12,8 +12,8 @@ from itembank.errors import Refusal, some
 from itembank.imports.facts import Cells, Facts, Parameters, Provenance, SharedStimulus
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items.columns import map_columns, meaning
-from itembank.imports.items.parameters import converted
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Problem, Skipped
+from itembank.imports.scaling import converted
 from itembank.imports.tables import Aliases, Table, dates, fold, numbers, read_table
 from itembank.items import markup
 

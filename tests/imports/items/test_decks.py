@@ -1,0 +1,125 @@
+import io
+import json
+
+import pytest
+from pptx import Presentation
+
+from itembank.errors import Refusal
+from itembank.imports.decks import read_deck
+from itembank.imports.items import apply
+from itembank.items.lookup import find_version, latest_versions
+from itembank.items.models import Item
+from itembank.parameters.history import current_records
+from tests.imports.items.importing import CLASSIFIED, RASCH, counts, problem_of, run, table
+
+APPROVED = {"status": "approved"} | RASCH
+
+
+@pytest.fixture(autouse=True)
+def without_slide_pictures(monkeypatch, request):
+    """Drawing them takes seconds, and one test is enough for that."""
+    if "drawn" not in request.node.name:
+        monkeypatch.setattr("itembank.imports.decks.read_deck", lambda *a: read_deck(*a[:4], False))
+
+
+def deck(*slides):
+    """Each slide is a title, a question and its notes."""
+    slideshow = Presentation()
+    for title, question, notes in slides:
+        slide = slideshow.slides.add_slide(slideshow.slide_layouts[1])
+        slide.shapes.title.text = title
+        slide.placeholders[1].text = f"{question}\nA) three\nB) four\nC) five"
+        slide.notes_slide.notes_text_frame.text = notes
+    buffer = io.BytesIO()
+    slideshow.save(buffer)
+    return "deck.pptx", buffer.getvalue()
+
+
+FIRST = ("M0011111 A sum", "What is 2 + 2?", "Answer: B")
+SECOND = ("M0021111 Another", "What is 2 + 3?", "Answer: C")
+UNKEYED = (*SECOND[:2], "")
+
+
+def keys(bank):
+    return [version.content.response.key_text for version in latest_versions(bank)]
+
+
+def test_the_same_deck_adds_nothing_and_a_changed_slide_one_draft(bank):
+    assert counts(run(bank, deck(FIRST, SECOND))) == (2, 0, 0)
+    run(bank, table({"id": "M0011111"} | APPROVED, {"id": "M0021111"} | APPROVED))
+    assert counts(run(bank, deck(FIRST, SECOND))) == (0, 0, 2)
+    assert counts(run(bank, deck(FIRST, (SECOND[0], "What is 3 + 2?", SECOND[2])))) == (0, 1, 1)
+    states = [(version.structured_id, version.status) for version in latest_versions(bank)]
+    assert states == [("M0011111", "approved"), ("M0021112", "draft")]
+
+
+def test_a_key_file_gives_keys_approval_and_parameters_in_one_import(bank):
+    files = deck(FIRST, UNKEYED), table({"id": "M0021111", "key": "a; c"} | APPROVED)
+    assert problem_of(bank, files[0])["kind"] == "no_key"
+    assert counts(run(bank, *files, key_file=True)) == (2, 0, 0)
+    assert counts(run(bank, *files, key_file=True)) == (0, 0, 2)
+    version = find_version(bank, "M0021111")
+    assert (keys(bank), version.status) == (["B", "A,C"], "approved")
+    assert current_records([version])[version.pk].origin == "Imported from items.csv"
+
+
+def test_a_changed_key_file_changes_the_draft(bank):
+    for key in "AC":
+        run(bank, deck(UNKEYED), table({"id": "M0021111", "key": key}), key_file=True)
+        assert keys(bank) == [key]
+
+
+def test_a_key_file_joins_a_deck_without_ids_by_slide(bank):
+    file = deck(("A sum", *FIRST[1:]), ("Another", *UNKEYED[1:]))
+    run(bank, file, table({"slide": 2, "key": "five"}), key_file=True, **CLASSIFIED)
+    assert keys(bank) == ["B", "C"]
+
+
+@pytest.mark.parametrize(
+    ("row", "kind"),
+    [
+        ({"id": "M0011111", "key": "C"}, "key_conflict"),
+        ({"id": "M0091111", "key": "C"}, "unknown_id"),
+    ],
+)
+def test_a_key_file_that_does_not_fit_the_deck_is_a_problem(bank, row, kind):
+    assert problem_of(bank, deck(FIRST), table(row), key_file=True)["kind"] == kind
+
+
+def test_an_item_waits_for_its_faulty_row_in_the_key_file(bank):
+    files = deck(FIRST, SECOND), table({"id": "M0011111", "status": "fine"})
+    result = run(bank, *files, key_file=True, skip_faulty=True)
+    assert (keys(bank), result["skipped"][0]["slide"]) == (["C"], 1)
+
+
+def test_a_broken_deck_is_refused_by_name(bank):
+    name, data = deck(FIRST)
+    assert name in problem_of(bank, (name, data[:2000]))["message"]
+
+
+def test_a_failure_at_the_end_leaves_no_drawn_picture(bank, storage, monkeypatch):
+    def fail(_changes):
+        assert bank.media.exists()
+        raise Refusal("The disk is full.")
+
+    monkeypatch.setattr(apply, "_remember", fail)
+    with pytest.raises(Refusal, match="disk"):
+        run(bank, deck(FIRST))
+    assert not Item.objects.exists()
+    assert not list(storage.glob("media/*/*"))
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize("name", ["clean", "messy", "plain", "faulty"])
+def test_a_shared_deck_gives_its_expected_file(bank, shared, name):
+    expected = json.loads((shared / "decks" / f"{name}.expected.json").read_text())
+    result = run(bank, shared / "decks" / f"{name}.pptx", skip_faulty=True, **CLASSIFIED)
+    for part, field in (("problems", "kind"), ("skipped", "reason")):
+        found, wanted = (
+            [(x["slide"], x[field]) for x in r.get(part, ())] for r in (result, expected)
+        )
+        assert found == wanted
+    for item, wanted in zip(result["items"], expected["items"], strict=True):
+        version = find_version(bank, wanted["id"] or item["id"])
+        assert (version.title, version.format) == (wanted["title"], wanted["format"])
+        assert version.content.response.key_list == wanted["key"]
