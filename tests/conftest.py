@@ -1,6 +1,8 @@
 import io
 import json
 import os
+import shutil
+import uuid
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from itembank.accounts.models import User
 from itembank.banks.administration import create_bank, set_roles
 from itembank.jobs import work
 from itembank.jobs.models import Job, State
+from tests.installation import Installation
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -90,3 +93,39 @@ def run_jobs(db):
             work.run(job.pk)
 
     return run_all
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """A new, empty installation for real processes, on the kind of database under test."""
+    if not (url := os.environ.get("ITEMBANK_TEST_DATABASE_URL")):
+        return Installation(tmp_path)
+    import psycopg
+
+    name = f"installation_{uuid.uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return Installation(tmp_path, DATABASE_URL=f"{url.rpartition('/')[0]}/{name}")
+
+
+@pytest.fixture
+def page():
+    """A Chromium page. A script error, a blocked resource or an outside request fails the test."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=120_000)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page, faults = chromium.new_page(), []
+        page.set_default_timeout(120_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on(
+            "request",
+            lambda r: (
+                r.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or faults.append(r.url)
+            ),
+        )
+        yield page
+        assert faults == []

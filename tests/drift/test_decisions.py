@@ -64,7 +64,7 @@ def test_a_recalibration_uses_the_answers_since_the_change_and_waits_for_a_perso
     run = command("decide", "main", ID, "recalibrate")["run"]
     assert current_records(pool)[pool[0].pk].b == B[0]
     assert alarms_after() == []
-    command("adopt", "main", "--run", run)
+    command("adopt", "main", run)
     record = current_records(pool)[pool[0].pk]
     assert (record.n, record.since) == (1000, "2026-04")
     assert abs(record.b - (B[0] + SHIFT)) < 3 * record.se_b
