@@ -145,6 +145,12 @@ JOB_HANDLERS = {
     "import_items": "itembank.imports.items.run_import",
     "import_responses": "itembank.loop.batches.run_import",
     "calibrate": "itembank.loop.calibrations.run_calibration",
+    "link_parameters": "itembank.loop.calibrations.run_linking",
+    "analyze": "itembank.analyses.classical.run",
+    "dif": "itembank.analyses.differential.run",
+    "positions": "itembank.analyses.positions.run",
+    "dimensions": "itembank.analyses.dimensions.run",
+    "scores": "itembank.analyses.scores.run",
     "check_drift": "itembank.drift.watch.run_check",
     "maintain": "itembank.loop.maintenance.run_maintenance",
 }
@@ -167,6 +173,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [],  # choices stay with their field, so their names cannot collide
 }
 
 LOGGING = {
