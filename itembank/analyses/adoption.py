@@ -51,15 +51,22 @@ class Proposal:
         return self.new.b - self.old.b if self.new and self.old and not self.adopted else None
 
 
-def obstacle(run: Run) -> str:
-    """Why nothing of the run can be adopted, if that is so."""
+def flaw(run: Run) -> str:
+    """Why nothing should be built on the run, if that is so."""
     if not run.summary.get("converged", True):
         return _(
-            "The estimation did not converge, so its result cannot be adopted. "
+            "The estimation did not converge, so its result cannot be used. "
             "Try a simpler model, the priors or more answers."
         )
     if is_stale(run):
         return _("The run is stale: its answers are scored differently now. Run it again.")
+    return ""
+
+
+def obstacle(run: Run) -> str:
+    """Why nothing of the run can be adopted, if that is so."""
+    if why := flaw(run):
+        return why
     if run.kind in WITH_ESTIMATES and run.domain and has_scale(run.domain):
         if run.basis == Basis.FREE:
             return must_be_linked()

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from calibration import Criteria, Fit
+from calibration import Fit
 from calibration.item_fit import MISFIT_T
 from calibration.persons import estimate_abilities
 from itembank.analyses.adoption import VALUES
 from itembank.analyses.answers import Answers, Groups
+from itembank.analyses.comparison import describe_criteria
 from itembank.analyses.flags import flagged, tasks_for
 from itembank.analyses.linking import Placed, describe_link
 from itembank.analyses.options import option_curves
@@ -22,7 +23,7 @@ from itembank.items.models import ItemVersion
 from itembank.parameters.curves import record_fields
 
 LOW_SLOPE = 0.3
-LARGEST_ERROR = 1.0  # of a·b: beyond it even the sign of the logit is open
+LARGEST_ERROR = 1.0  # of b, or of a·b for a flat item, whose b alone says little
 MOST_PAIRS = 200
 FIT = ("infit", "infit_t", "outfit", "outfit_t")
 
@@ -47,11 +48,6 @@ def estimate_flags(row: Row, label: str, placed: Placed, rules: Rules) -> Iterat
         yield "low_slope" if row["a"] > 0 else "negative_slope"
     if row["n"] < rules.min_answers:
         yield "few_answers"
-
-
-def describe_criteria(criteria: Criteria) -> Row:
-    names = ("deviance", "parameters", "n", "aic", "bic", "caic", "aicc")
-    return {name: getattr(criteria, name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -137,7 +133,7 @@ class Calibration:
                 continue
             flags = set(estimate_flags(row, label, self.placed, self.rules))
             if not (row["anchor"] or flags & {"few_answers", "negative_slope"}) and (
-                row["se_b"] is None or row["a"] * row["se_b"] > LARGEST_ERROR
+                row["se_b"] is None or min(row["a"], 1) * row["se_b"] > LARGEST_ERROR
             ):
                 flags.add("imprecise")
             if version.pk in self.doubted and several_months:

@@ -26,9 +26,7 @@ FLAGS = {
     ),
     "negative_slope": Flag(
         _("Reversed"),
-        _(
-            "Stronger candidates do no better than weaker ones (slope {a:.2f}). Check the key."
-        ),
+        _("Stronger candidates do no better than weaker ones (slope {a:.2f}). Check the key."),
         grave=True,
     ),
     "dif": Flag(
@@ -75,6 +73,9 @@ FLAGS = {
     ),
     "few_answers": Flag(_("Few answers"), _("{n} answers are too few for a firm estimate.")),
     "imprecise": Flag(_("Imprecise"), _("The answers leave its difficulty wide open.")),
+    "untested": Flag(
+        _("Not tested"), _("Fewer than two of the groups gave it both right and wrong answers.")
+    ),
     "no_answers": Flag(_("No answers"), _("It has no answers that count here.")),
     "all_right": Flag(_("All right"), _("Everybody got full marks, which gives no estimate.")),
     "all_wrong": Flag(_("All wrong"), _("Nobody got a point, which gives no estimate.")),

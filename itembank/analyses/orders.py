@@ -57,7 +57,7 @@ def calibration_order(
     """
     link = link or (LinkMethod.MEAN_MEAN if form else "")
     if link:
-        _require_scale(domain)
+        scale_of(domain)
     elif free and adopt and has_scale(domain):
         raise Refusal(must_be_linked())
     for name, month in (since or {}).items():
@@ -95,11 +95,11 @@ def parameters_order(
     adopt: bool = False,
 ) -> Order:
     """Links the parameters in an item table. `scaling` is D, for a table that gives none."""
-    _require_scale(domain)
-    arguments = {"domain": domain.code, "link": link, "anchor_rule": anchor_rule}
-    arguments |= {"scaling": scaling, "sheet": sheet, "adopt": adopt}  # type: ignore[dict-item]
+    scale_of(domain)
+    linking = {"link": link, "anchor_rule": anchor_rule, "adopt": adopt}
+    arguments = {"domain": domain.code, "scaling": scaling, "sheet": sheet, **linking}
     title = _("Parameters from {file}").format(file=str(file.name).rpartition("/")[2])
-    return Order(Kind.IMPORTED, title, Can.MAINTAIN, arguments, [file])
+    return Order(Kind.IMPORTED.value, title, Can.MAINTAIN, arguments, [file])
 
 
 def classical_order(batch: Batch, domain: Domain | None = None) -> Order:
@@ -141,7 +141,7 @@ def dimensions_order(
 def scores_order(domain: Domain, batches: Batches = (), run: Run | None = None) -> Order:
     """By the estimates of `run`, or else by the adopted parameters."""
     if run is None:
-        _require_scale(domain)
+        scale_of(domain)
     elif run.domain != domain:
         raise Refusal(_("Run {number} is not about {domain}.").format(number=run.pk, domain=domain))
     title = _("Scores in {domain} by run {number}") if run else _("Scores in {domain}")
@@ -178,13 +178,11 @@ def must_be_linked() -> str:
     )
 
 
-def _require_scale(domain: Domain) -> None:
-    if not has_scale(domain):
-        raise Refusal(
-            _("{domain} has no scale yet. Calibrate it and adopt the result first.").format(
-                domain=domain
-            )
-        )
+def scale_of(domain: Domain) -> Scale:
+    if scale := Scale.objects.filter(domain=domain).first():
+        return scale
+    message = _("{domain} has no scale yet. Calibrate it and adopt the result first.")
+    raise Refusal(message.format(domain=domain))
 
 
 def _order(

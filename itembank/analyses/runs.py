@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 from django.core.files.base import ContentFile
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -97,6 +97,10 @@ def find_run(bank: Bank, number: int, *kinds: str) -> Run:
     if run := runs.filter(pk=number).first():
         return run
     raise NotFound(_("The bank has no such run with the number {number}.").format(number=number))
+
+
+def listed_runs(bank: Bank) -> QuerySet[Run]:
+    return bank.runs.select_related("domain").prefetch_related("batches")
 
 
 def is_stale(run: Run) -> bool:

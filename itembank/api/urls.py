@@ -2,9 +2,9 @@ from django.shortcuts import render
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from itembank.api import banks, drift, imports, items, jobs, pools, reviews
+from itembank.api import analyses, banks, drift, imports, items, jobs, pools, reviews, runs
 
-SUBJECTS = [drift, banks, items, imports, reviews, pools, jobs]
+SUBJECTS = [analyses, runs, drift, banks, items, imports, reviews, pools, jobs]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

@@ -1,11 +1,14 @@
 """What the commands that analyse answers share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from itembank.accounts.actors import OPERATOR
 from itembank.analyses.orders import AnchorRule, LinkMethod
 from itembank.analyses.runs import find_run
+from itembank.analyses.tables import FORMATS, download_table
 from itembank.api.shapes.analyses import describe_run
 from itembank.commands.base import BankCommand, Result
 from itembank.jobs.queue import Order
@@ -38,9 +41,25 @@ class AnalysisCommand(BankCommand):
             help="how a link drops common items that differ from the bank",
         )
 
-    def analyse(self, order: Order) -> Result:
+    def out_argument(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--out", metavar="FILE", type=_table_path, help="also write a .csv or .xlsx file"
+        )
+
+    def analyse(self, order: Order, out: Path | None = None) -> Result:
         result = self.run_job(order)
-        return describe_run(find_run(self.bank, result["run"])) | result
+        return self.describe(result["run"], out) | result
+
+    def describe(self, number: int, out: Path | None) -> Result:
+        run = find_run(self.bank, number)
+        if out:
+            out.write_bytes(download_table(OPERATOR, run, out.suffix[1:].lower())[1])
+        return describe_run(run)
+
+    def show_models(self, result: Result) -> None:
+        columns = ("run", "model", "deviance", "parameters", "aic", "bic", "caic", "aicc")
+        self.table(result["models"], *columns, "against", "chi_square", "df", "p")
+        self.facts(result, "best")
 
     def show_estimates(self, result: Result) -> None:
         columns = ("id", "source_id", "n", "a", "b", "se_b", "c", "steps", "infit", "role", "flags")
@@ -59,3 +78,17 @@ class AnalysisCommand(BankCommand):
         counts = {key: len(result[key]) for key in ("adopted", "not_adopted")}
         self.facts(counts, *counts)
         self.table(result["not_adopted"], "id", "source_id", "reason")
+
+
+def out_path(text: str) -> Path:
+    """Checked before the work starts, so that a refusal leaves no run behind."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise ArgumentTypeError(_("{path} is no file in an existing folder").format(path=text))
+    return path
+
+
+def _table_path(text: str) -> Path:
+    if Path(text).suffix[1:].lower() not in FORMATS:
+        raise ArgumentTypeError(_("{path} must end in .csv or .xlsx").format(path=text))
+    return out_path(text)

@@ -2,7 +2,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
-from itembank.pages.base import Visit, bank_page
+from itembank.analyses.models import Kind
+from itembank.analyses.orders import classical_order
+from itembank.banks.permissions import Can
+from itembank.pages.base import POST, Visit, bank_page
+from itembank.pages.runs import run_context
 
 
 @bank_page("responses")
@@ -13,12 +17,21 @@ def batch_list(visit: Visit) -> HttpResponse:
 
 @bank_page("responses")
 def batch(visit: Visit, pk: int) -> HttpResponse:
+    """With its newest item analysis or, until there is one, the number of answers to each item."""
     found = get_object_or_404(visit.bank.batches, pk=pk)
+    if report := found.runs.filter(kind=Kind.CLASSICAL, domain=None).first():
+        return visit.render("responses/batch.html", batch=found, **run_context(visit, report))
     rows = found.items.select_related("version__item").order_by("version__structured_id")
     return visit.render("responses/batch.html", batch=found, page=visit.paginate(rows))
+
+
+@bank_page("responses", Can.MAINTAIN, POST)
+def analyse(visit: Visit, pk: int) -> HttpResponse:
+    return visit.start(classical_order(get_object_or_404(visit.bank.batches, pk=pk)))
 
 
 urlpatterns = [
     path("responses/", batch_list, name="batches"),
     path("responses/<int:pk>/", batch, name="batch"),
+    path("responses/<int:pk>/analyse/", analyse, name="analyse-batch"),
 ]

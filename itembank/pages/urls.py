@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from itembank.pages import (
     accounts,
+    analyses,
     banks,
     drift,
     imports,
@@ -12,9 +13,10 @@ from itembank.pages import (
     pools,
     responses,
     reviews,
+    runs,
 )
 
-SUBJECTS = [drift, maintenance, items, imports, reviews, responses, pools, jobs]
+SUBJECTS = [analyses, runs, drift, maintenance, items, imports, reviews, responses, pools, jobs]
 
 urlpatterns = [
     *accounts.urlpatterns,

@@ -3,7 +3,9 @@ from typing import Any
 from rest_framework import serializers
 
 from itembank.analyses.models import Run
-from itembank.analyses.runs import is_stale
+from itembank.analyses.runs import is_stale, stale_among
+from itembank.banks.models import Bank
+from itembank.parameters.models import ScaleState
 
 
 class RunShape(serializers.ModelSerializer):
@@ -23,6 +25,23 @@ class RunShape(serializers.ModelSerializer):
 
     def get_stale(self, run: Run) -> bool:
         return run.pk in self.context["stale"] if "stale" in self.context else is_stale(run)
+
+
+class ScaleShape(serializers.ModelSerializer):
+    """`position_effects` has the first position, the last and the effect of each band."""
+
+    defined_by = serializers.CharField(source="scale.defined_by")
+
+    class Meta:
+        model = ScaleState
+        fields = [
+            *("defined_by", "mean", "variance", "position_effects"),
+            *("reporting_mean", "reporting_sd"),
+        ]
+
+
+def describe_runs(runs: list[Run], bank: Bank) -> Any:
+    return RunShape(runs, many=True, context={"stale": stale_among(runs, bank)}).data
 
 
 def describe_run(run: Run) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -31,10 +32,11 @@ class Command(AnalysisCommand):
         self.link_arguments(parser, "")
         add("--form", action="store_true", help="link a fixed form stepwise")
         add("--adopt", action="store_true", help="adopt the estimates that are firm")
+        self.out_argument(parser)
 
-    def run(self, domain: str, since: list[str], **options: Any) -> Result:
+    def run(self, domain: str, since: list[str], out: Path | None, **options: Any) -> Result:
         order = calibration_order(self.bank.domain(domain), since=pairs(since), **options)
-        return self.analyse(order)
+        return self.analyse(order, out)
 
     def show(self, result: Result) -> None:
         self.facts(result, "run", "basis", "converged", "persons", "deviance")

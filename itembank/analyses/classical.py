@@ -1,0 +1,159 @@
+"""The job that makes the classical report of a batch."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, cast
+
+import polars as pl
+from django.utils.translation import gettext as _
+
+from calibration import classical
+from itembank.analyses.answers import once_each, refusing
+from itembank.analyses.flags import FLAGS, flagged, tasks_for
+from itembank.analyses.options import option_codes, option_curves, option_name, with_ticks
+from itembank.analyses.runs import Findings, Row, Source, naming, store
+from itembank.banks.rules import Rules
+from itembank.items.formats import Choice, Matrix, ShortAnswer
+from itembank.items.models import ItemVersion
+from itembank.jobs.work import Work
+from itembank.responses.lookup import find_batch
+from itembank.responses.scoring import score_batches
+from itembank.reviews.models import Task
+
+WRONG_TEXTS, LONGEST_TEXT = 8, 200
+RENAMED = {"item_total": "corrected_item_total", "discrimination": "discrimination_index"}
+Versions = Mapping[int, ItemVersion]
+
+
+def run(work: Work) -> None:
+    code, [name] = work.arguments["domain"], work.arguments["batches"]
+    source = Source([find_batch(work.bank, name)], work.bank.domain(code) if code else None)
+    work.report(0, _("Reading the answers"))
+    frame, versions = _read(source)
+    work.report(0.3, _("Computing the figures"))
+    report = _analyse(frame, versions, work.bank.rules)
+    wrong_texts = _wrong_texts(frame, versions)
+    rows = {
+        pk: _row(versions[pk], figures, wrong_texts.get(pk, []))
+        for pk, figures in report.items.items()
+    }
+    summary = asdict(report.test) | {"flagged": sum(bool(row["flags"]) for row in rows.values())}
+    summary["item_count"] = summary.pop("items")
+    details = {
+        "items": sorted(rows.values(), key=lambda row: row["id"]),
+        "unscored_items": [naming(versions[pk]) for pk in report.unscored_items],
+        "unscored_persons": report.unscored_persons,
+        "charts": {"options": {} if report.test.adaptive else _curves(frame, versions)},
+    }
+    tasks = [
+        task
+        for pk, row in rows.items()
+        if row["n"] >= work.bank.rules.min_answers
+        for task in _tasks(versions[pk], row, source)
+    ]
+    store(work, source, Findings(summary, details, tasks))
+
+
+def _read(source: Source) -> tuple[pl.DataFrame, Versions]:
+    scored = score_batches(source.batches, source.domain)
+    frame = scored.frame.select("examinee", "version", "state", "answer", "score", "seconds")
+    return once_each(frame, scored.versions), scored.versions
+
+
+def _analyse(frame: pl.DataFrame, versions: Versions, rules: Rules) -> classical.Report:
+    blank = frame["state"] != "answered"
+    answers = classical.Answers(
+        frame["examinee"].to_numpy(),
+        frame["version"].to_numpy(),
+        frame["score"].to_numpy(),
+        omitted=blank.to_numpy(),
+        missing=(blank & frame["score"].is_null()).to_numpy(),
+        seconds=frame["seconds"].to_numpy() if frame["seconds"].count() else None,
+    )
+    ticks = with_ticks(frame.select("version", "answer").with_row_index(), versions)
+    options = {pk: _options(versions[pk]) for pk in ticks["version"].unique()}
+    choices = classical.Choices(ticks["index"].to_numpy(), ticks["option"].to_numpy(), options)
+    with refusing():
+        return classical.analyse(
+            answers,
+            max_scores={pk: version.max_score for pk, version in versions.items()},
+            choices=choices if options else None,
+            thresholds=classical.Thresholds(
+                rules.min_p, rules.max_p, rules.min_item_total, rules.max_distractor_correlation
+            ),
+        )
+
+
+def _options(version: ItemVersion) -> list[classical.Option]:
+    response = cast(Choice, version.content.response)
+    right, rows = option_codes(response, response.key_list), len(version.content.rows)
+    return [
+        classical.Option(code, code in right, row + 1 if rows else None)
+        for row in range(rows or 1)
+        for index in range(len(response.options))
+        for code in option_codes(response, [*[None] * row, index])
+    ]
+
+
+def _row(version: ItemVersion, figures: classical.ItemFigures, wrong_texts: list[Row]) -> Row:
+    response: Any = version.content.response
+    row = {RENAMED.get(name, name): value for name, value in asdict(figures).items()}
+    del row["item"]
+    row["undefined"] = {RENAMED.get(name, name): why for name, why in figures.undefined.items()}
+    for option in row["options"]:
+        option["label"] = option_name(response, option["label"])
+    row |= {
+        "key": response.key_text if response else "",
+        "proposed_key": _proposed_key(response, figures.proposed_key),
+        "attractive": ", ".join(each["label"] for each in row["options"] if each["attractive"]),
+        "wrong_texts": wrong_texts,
+    }
+    return flagged(naming(version) | row, figures.flags)
+
+
+def _proposed_key(response: Choice, code: Any) -> str | None:
+    """As a person would type it to correct the key."""
+    if code is None:
+        return None
+    row, _colon, letter = option_name(response, code).rpartition(":")
+    if not isinstance(response, Matrix):
+        return letter
+    columns = response.key_text.split(",")
+    columns[int(row) - 1] = letter
+    return ",".join(columns)
+
+
+def _wrong_texts(frame: pl.DataFrame, versions: Versions) -> dict[int, list[Row]]:
+    """The commonest, with spellings that score alike counted together."""
+    typed = {
+        pk: response
+        for pk, version in versions.items()
+        if isinstance(response := version.content.response, ShortAnswer)
+    }
+    wrong = frame.filter(pl.col("version").is_in(list(typed)), pl.col("score") == 0)
+    counts = wrong.drop_nulls("answer").group_by("version", "answer").len()
+    counts = counts.sort("len", "answer", descending=[True, False])
+    tallies: dict[int, dict[str, Row]] = {}
+    for pk, text, count in counts.iter_rows():
+        first = {"text": text[:LONGEST_TEXT], "count": 0}
+        tallies.setdefault(pk, {}).setdefault(typed[pk].comparable(text), first)["count"] += count
+    return {
+        pk: sorted(texts.values(), key=lambda each: -each["count"])[:WRONG_TEXTS]
+        for pk, texts in tallies.items()
+    }
+
+
+def _curves(frame: pl.DataFrame, versions: Versions) -> dict[str, Row]:
+    maxima = {pk: version.max_score for pk, version in versions.items()}
+    possible = pl.col("version").replace_strict(maxima, return_dtype=pl.Int32)
+    scored = frame.drop_nulls("score").with_columns(possible=possible)
+    share = pl.sum("score").over("examinee") / pl.sum("possible").over("examinee")
+    return option_curves(scored.select("version", "answer", ability=100 * share), versions)
+
+
+def _tasks(version: ItemVersion, row: Row, source: Source) -> list[Task]:
+    """New answers can question a key anew. A verdict on a milder flag holds for the version."""
+    if "likely_miskey" in row["flags"]:
+        evidence = source.batches[0].checksum
+        return tasks_for(version, row, FLAGS, evidence, proposed_key=row["proposed_key"])
+    return tasks_for(version, row, FLAGS, "item analysis")

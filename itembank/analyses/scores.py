@@ -1,0 +1,123 @@
+"""The job that scores persons. It stores them under their hashes, as the batches do."""
+
+import io
+from typing import Any, get_args
+
+import numpy as np
+import polars as pl
+from django.utils.translation import gettext as _
+
+from calibration import Item
+from calibration.persons import (
+    Method,
+    ReportingScale,
+    estimate_abilities,
+    expected_score,
+    person_fit,
+)
+from itembank.analyses.adoption import flaw, is_on_scale
+from itembank.analyses.answers import Answers, refusing
+from itembank.analyses.curves import items_of
+from itembank.analyses.models import WITH_ESTIMATES
+from itembank.analyses.runs import Findings, Source, find_run, naming, store
+from itembank.banks.models import Domain
+from itembank.errors import Refusal
+from itembank.items.lookup import versions_of
+from itembank.jobs.work import Work
+from itembank.parameters.curves import item_of
+from itembank.parameters.history import current_records
+from itembank.responses.lookup import choose_batches
+
+UNLIKELY = -2.33  # lz*, for one answer pattern in a hundred
+GRID = np.linspace(-12, 12, 961)
+
+
+def run(work: Work) -> None:
+    domain = work.bank.domain(work.arguments["domain"])
+    source = Source(choose_batches(domain, work.arguments["batches"]), domain)
+    by_id, pool, scale = _parameters(domain, work.arguments["run"])
+    work.report(0, _("Reading the answers"))
+    answers = Answers.read(source, "person")
+    versions = [answers.versions[label] for label in answers.responses.items.tolist()]
+    items = {v.label: by_id[v.structured_id] for v in versions if v.structured_id in by_id}
+    if not items:
+        raise Refusal(_("None of the items in these batches has parameters. Calibrate them first."))
+    with refusing():
+        table, reliabilities = _score(work, answers, items, pool, scale)
+    scores = table["score"].drop_nulls().to_numpy()
+    counts, edges = np.histogram(scores, bins=20)
+    summary = {
+        "persons": len(table),
+        "scored": len(scores),
+        "mean": scores.mean(),
+        "sd": scores.std(),
+        "reliability": reliabilities,
+        "unlikely_patterns": (table["lz_star"] < UNLIKELY).sum(),
+        "scale": scale,
+    }
+    details = {
+        "items_left_out": [naming(v) for v in versions if v.label not in items],
+        "pool_points": sum(item.max_score for item in pool),
+        "charts": {"persons": {"counts": counts, "edges": edges}, "parameters": items},
+    }
+    buffer = io.BytesIO()
+    table.write_parquet(buffer)
+    store(work, source, Findings(summary, details, persons=buffer.getvalue()))
+
+
+def _parameters(
+    domain: Domain, number: int | None
+) -> tuple[dict[str, Item], list[Item], ReportingScale]:
+    """The items by ID, those of them that make up the pool, and the scale to report on."""
+    if number:
+        calibration = find_run(domain.bank, number, *WITH_ESTIMATES)
+        if why := flaw(calibration):
+            raise Refusal(why)
+        items = items_of(calibration.details["items"])
+        pool = list(items.values())
+        if not is_on_scale(calibration):
+            moments = calibration.summary["mean"], calibration.summary["variance"]
+            return items, pool, ReportingScale(500, 100, *moments)
+    else:
+        versions = versions_of(domain.bank).filter(item__domain=domain)
+        adopted = {pk: item_of(record) for pk, record in current_records(versions).items()}
+        names = dict(versions.values_list("pk", "structured_id"))
+        items = {names[pk]: item for pk, item in adopted.items()}
+        current = versions.current().values_list("pk", flat=True)
+        pool = [adopted[pk] for pk in current if pk in adopted] or list(items.values())
+    state = domain.scale.state
+    scale = ReportingScale(state.reporting_mean, state.reporting_sd, state.mean, state.variance)
+    return items, pool, scale
+
+
+def _score(
+    work: Work, answers: Answers, items: dict[str, Item], pool: list[Item], scale: ReportingScale
+) -> tuple[pl.DataFrame, dict[str, float | None]]:
+    prior = {"mean": scale.population_mean, "variance": scale.population_variance}
+    figures: dict[str, Any] = {}
+    reliabilities = {}
+    for place, method in enumerate(get_args(Method)):
+        work.report(0.2 + 0.15 * place, _("Estimating: {method}").format(method=method.upper()))
+        found = estimate_abilities(answers.responses, items, method, **prior)
+        figures |= {method: found.theta, f"se_{method}": found.se}
+        reliabilities[method] = found.reliability
+    theta, fit = figures["wle"], person_fit(answers.responses, items, figures["wle"])
+    figures = {
+        "score": scale.score(theta),
+        "se_score": scale.standard_error(figures["se_wle"]),
+        "percentile": scale.percentile_rank(theta),
+        "expected_points": np.interp(theta, GRID, expected_score(pool, GRID)),
+        **figures,
+        **{"infit": fit.infit, "outfit": fit.outfit, "lz_star": fit.lz_star},
+    }
+    names = {batch.pk: batch.name for batch in answers.batches}
+    known = pl.col(list(figures)).is_finite() & (pl.col("answers") > 0)
+    table = pl.DataFrame(
+        {
+            "person": answers.of_persons("person"),
+            "batch": answers.of_persons("batch").replace_strict(names),
+            "answers": found.answers,
+            **figures,
+        }
+    )
+    return table.with_columns(pl.when(known).then(pl.col(list(figures)))), reliabilities

@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from pathlib import Path
+
+from django.core.files import File
+
+from itembank.accounts.actors import OPERATOR
+from itembank.analyses.models import WITH_ESTIMATES
+from itembank.analyses.orders import scores_order
+from itembank.analyses.runs import find_run
+from itembank.commands.analyses import AnalysisCommand, out_path
+from itembank.commands.base import Result, file_argument
+
+
+class Command(AnalysisCommand):
+    help = "Write a CSV file with each person's scores."
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        self.data_arguments(parser)
+        add = parser.add_argument
+        add("--run", dest="number", metavar="RUN", type=int, help="use its estimates")
+        add("--ids", metavar="FILE", type=file_argument, help="a table with the persons' IDs")
+        add("--out", metavar="FILE", type=out_path, required=True)
+
+    def run(
+        self, domain: str, batches: list[str], number: int | None, ids: File | None, out: Path
+    ) -> Result:
+        from itembank.loop.scores import score_file
+
+        calibration = None if number is None else find_run(self.bank, number, *WITH_ESTIMATES)
+        result = self.analyse(scores_order(self.bank.domain(domain), batches, calibration))
+        _name, data = score_file(OPERATOR, find_run(self.bank, result["run"]), ids)
+        out.touch(0o600)
+        out.write_bytes(data)
+        return result | {"file": str(out)}
+
+    def show(self, result: Result) -> None:
+        left_out = {"items_left_out": [row["id"] for row in result["items_left_out"]] or "–"}
+        self.facts(result | left_out, "run", "persons", "mean", "sd", "items_left_out", "file")
