@@ -7,10 +7,11 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from itembank.imports.decks.geometry import Box
-from itembank.imports.decks.notes import KEY_LINE, RAISED, Notes
+from itembank.imports.decks.notes import RAISED, Notes
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION, Paragraph
+from itembank.imports.decks.wording import KEY_LINE
 from itembank.imports.parsed import Fault
 from itembank.items.formats import Essay, Response, ShortAnswer
 
@@ -44,6 +45,11 @@ def key_lines(blocks: list[Shape]) -> dict[Paragraph, str]:
         for line in block.paragraphs
         if (match := KEY_LINE.fullmatch(line.words)) and match[1].strip("_.… ")
     }
+
+
+def shows_key(line: Paragraph) -> Fault:
+    message = _("“{line}” may show the key. Move it into the notes.")
+    return Fault("unclear_layout", message.format(line=line.words))
 
 
 def read_written(slide: Slide, notes: Notes) -> Answer:
@@ -89,10 +95,7 @@ def _without_shown_key(slide: Slide, accepted: tuple[str, ...]) -> list[Shape]:
         if key.split("|")[0].strip() in accepted:
             shown.append(line)
         elif any(line.box.top > box.frame.bottom for box in slide.boxes):
-            raise Fault(
-                "unclear_layout",
-                _("“{line}” may show the key. Move it into the notes.").format(line=line.words),
-            )
+            raise shows_key(line)
     slide.concealed += [line.element for line in shown]
     return without(blocks, shown)
 

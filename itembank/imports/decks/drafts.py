@@ -11,7 +11,8 @@ from itembank.imports.archives import load_image
 from itembank.imports.decks import prose
 from itembank.imports.decks.answers import Answer, Spot, read_written
 from itembank.imports.decks.choices import read_lettered, read_marked
-from itembank.imports.decks.figures import Figure, merge_neighbours
+from itembank.imports.decks.figures import Figure
+from itembank.imports.decks.gathering import merge_neighbours
 from itembank.imports.decks.geometry import around
 from itembank.imports.decks.notes import Notes
 from itembank.imports.decks.slides import Slide
@@ -104,12 +105,7 @@ def _answer(slide: Slide, notes: Notes) -> Answer:
             return read_written(slide, notes)
         if answer := read_lettered(slide, notes):
             return answer
-        lines = [
-            p.words.lower()
-            for shape in slide.body
-            for s in (shape, *shape.cells)
-            for p in s.paragraphs
-        ]
+        lines = [paragraph.words.lower() for paragraph in slide.paragraphs]
         # A key that is a letter, or a line of the slide, points at options that were not found.
         if notes.keys and not any(
             key.lower() in lines or re.match(r"\(?[A-Za-z]\b(?! \w\w)", key) for key in notes.keys

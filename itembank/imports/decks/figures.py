@@ -11,12 +11,11 @@ from lxml import etree
 
 from itembank.checksums import checksum
 from itembank.imports.decks.geometry import Box, around, reading_order
-from itembank.imports.decks.package import Element, Part, R, attribute, find, tag
-from itembank.imports.decks.shapes import RECTANGLES, Shape
+from itembank.imports.decks.package import Part, R, attribute, find, tag
+from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.text import EQUATION, inline_html
 from itembank.imports.parsed import Fault
 
-MAX_LABEL = 30
 PIXELS_PER_POINT = 4 / 3
 _RASTER = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"II*\0", b"MM\0*", b"RIFF")
 _HARMLESS_EFFECTS = ("extLst", "alphaModFix")
@@ -124,101 +123,3 @@ def check_showable(shapes: list[Shape], slide: Part) -> None:
                 "unreadable",
                 _("A picture or chart is not in the file. Insert it instead of linking to it."),
             )
-
-
-def is_decoration(shape: Shape, shapes: list[Shape], anchors: list[Box], page: Box) -> bool:
-    """A background, a panel behind text or `anchors` (the title and markers), or a lone rule."""
-    if shape.paragraphs or shape.kind not in ("drawing", "picture"):
-        return False
-    if shape.kind == "picture":
-        return shape.frame.area > 0.9 * page.area
-    if shape.outline not in (*RECTANGLES, "line", "straightConnector1"):
-        return False
-    others = [other for other in shapes if other is not shape]
-    prose = [other.box for other in others if other.kind == "text" and len(other.words) > MAX_LABEL]
-    if any(shape.frame.encloses(box) for box in (*anchors, *prose)):
-        return True
-    if not page.grown(-5).encloses(shape.frame):
-        return True
-    thin = min(shape.frame.width / page.width, shape.frame.height / page.height) < 0.012
-    long = max(shape.frame.width / page.width, shape.frame.height / page.height) > 0.6
-    drawn = (other for other in others if other.kind != "text" or other.frame.width < 80)
-    return thin and long and not any(shape.frame.gap(other.box) < 6 for other in drawn)
-
-
-def gather(shapes: list[Shape], markers: list[Shape], slide: Part, *, tight: bool) -> list[Shape]:
-    """Texts and tables as they are, and figures in place of all else.
-
-    With `tight`, only what touches belongs together, as when each option is a drawing.
-    """
-    reach = 2 if tight else 16
-    loose = {e for marker in markers for e in marker.element.iterancestors()}
-    drawn = [s for s in shapes if s.kind not in ("text", "table")]
-    framed = [s for s in shapes if s.kind == "text" and s.painted and not _is_option(s, markers)]
-
-    def joined(one: Shape, other: Shape) -> bool:
-        if (
-            not tight
-            and any(g in other.groups and g not in loose for g in one.groups)
-            and "drawing" in (one.kind, other.kind)
-        ):
-            return True
-        if "drawing" not in (one.kind, other.kind):
-            return one.frame.gap(other.frame) < -4 and one.kind + other.kind != "texttext"
-        return one.frame.gap(other.frame) <= reach
-
-    clusters: list[list[Shape]] = []
-    for shape in (*drawn, *(s for s in framed if len(s.words) <= 4 * MAX_LABEL)):
-        near = [c for c in clusters if any(joined(shape, member) for member in c)]
-        clusters = [c for c in clusters if c not in near] + [[m for c in near for m in c] + [shape]]
-    clusters = [cluster for cluster in clusters if any(m.kind != "text" for m in cluster)]
-    taken = {member for cluster in clusters for member in cluster}
-    bounds = [around(member.frame for member in cluster) for cluster in clusters]
-    rest: list[Shape] = []
-    for shape in (shape for shape in shapes if shape not in taken):
-        homes = [
-            (box.gap(shape.box), index)
-            for index, box in enumerate(bounds)
-            if _is_label(shape, clusters[index], box, loose) and not _is_option(shape, markers)
-        ]
-        (clusters[min(homes)[1]] if homes else rest).append(shape)
-    return rest + [figure_of(cluster, slide) for cluster in clusters]
-
-
-def _is_option(shape: Shape, markers: list[Shape]) -> bool:
-    return any(
-        shape.frame.gap_down(marker.box) < 0 and -25 < shape.frame.left - marker.box.right < 25
-        for marker in markers
-    )
-
-
-def _is_label(shape: Shape, cluster: list[Shape], box: Box, loose: set[Element]) -> bool:
-    if shape.kind != "text" or shape.role:
-        return False
-    short = len(shape.words) <= MAX_LABEL and not re.search(
-        r"\w\w[?!:]$|^\(?[A-Ha-h][.)] ", shape.words
-    )
-    if box.encloses(shape.box) or (short and box.holds(shape.box)):
-        return True
-    if not any(member.kind == "drawing" for member in cluster):
-        return False
-    grouped = any(g in member.groups and g not in loose for g in shape.groups for member in cluster)
-    sentence = re.search(r"\w\w\.$", shape.words) and " " in shape.words
-    return short and (grouped or (box.gap(shape.box) < 20 and not sentence))
-
-
-def merge_neighbours(blocks: list[Shape], obstacles: list[Box], slide: Part) -> list[Shape]:
-    """Drawings with nothing else between them are one figure, and keep their arrangement."""
-    drawn = [
-        b for b in blocks if isinstance(b, Figure) and any(m.kind == "drawing" for m in b.members)
-    ]
-    rest = [block for block in blocks if block not in drawn]
-    obstacles = [*obstacles, *(block.box for block in rest)]
-    merged: list[Figure] = []
-    for figure in reading_order(drawn):
-        both = around([figure.box, merged[-1].box]) if merged else None
-        if both and all(both.gap(box) >= 0 for box in obstacles):
-            merged[-1] = figure_of(merged[-1].members + figure.members, slide)
-        else:
-            merged.append(figure)
-    return [*rest, *merged]

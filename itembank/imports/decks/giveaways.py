@@ -4,16 +4,23 @@ import re
 from copy import deepcopy
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
+from itembank.imports.decks.figures import Figure
+from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.package import A, Element, find, remove, tag
 from itembank.imports.decks.shapes import Shape
+from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.styles import FILLS
 from itembank.imports.decks.text import Paragraph, Run
+from itembank.imports.parsed import Fault
 
 TICK = re.compile(
     r"^\s*[*✓✔☑✅]\s*"
     r"|\s*(?:[*✓✔☑✅]|[(\[](?:correct(?: answer)?|right|key|richtig|korrekt)[)\]])\s*$",
     re.IGNORECASE,
 )
+_POINTING = re.compile(r"[\W_]*(?:x|correct|richtig|right)?[\W_]*", re.IGNORECASE)
 _EMPHASIS = ("b", "i", "u", "strike", "sz")
 _PAINT = (*FILLS, "ln", "highlight", "effectLst")
 
@@ -102,31 +109,26 @@ def _plain(paragraph: Paragraph, looks: set[str]) -> Paragraph:
 
 def _dress(option: list[Shape], model: list[Shape], looks: set[str]) -> None:
     """Makes the option look like the model in the copy that is drawn."""
-    if option is model:
-        return
-    sample = next((run.element for run in _runs(model) if not run.math), None)
+    sample = deepcopy(next((find(r.element, "rPr") for r in _runs(model) if not r.math), None))
     for part, other in zip(option, model, strict=False):
-        if (
-            any(look.startswith(("fill", "line")) for look in looks)
-            and part.element is not other.element
-        ):
+        if part.element is not other.element and any(k.startswith(("fill", "line")) for k in looks):
             name = "tcPr" if part.kind == "cell" else "spPr"
             _copy_paint(find(part.element, name), find(other.element, name))
-            if (style := find(part.element, "style")) is not None and find(
-                other.element, "style"
-            ) is not None:
-                style[:] = deepcopy(find(other.element, "style"))[:]
+            style, wanted = find(part.element, "style"), find(other.element, "style")
+            if style is not None and wanted is not None:
+                style[:] = deepcopy(wanted)[:]
         for paragraph in part.paragraphs:
             for run in paragraph.element.iterfind("{*}r"):
-                _copy_emphasis(run, find(sample, "rPr"))
+                _copy_emphasis(run, sample)
             if "tick" in looks and (tick := TICK.search(paragraph.text)):
-                for piece in paragraph.between(*tick.span()).runs:
-                    if (text := find(piece.element, "t")) is not None:
-                        text.text = (
-                            "".join(text.text.rsplit(piece.text, 1))
-                            if piece.text in text.text
-                            else ""
-                        )
+                for run in paragraph.between(*tick.span()).runs:
+                    _erase(run)
+
+
+def _erase(run: Run) -> None:
+    if (text := find(run.element, "t")) is not None:
+        # A symbol font's tick is stored under another code, in a run of its own.
+        text.text = "".join(text.text.rsplit(run.text, 1)) if run.text in text.text else ""
 
 
 def _copy_emphasis(run: Element, sample: Element) -> None:
@@ -152,3 +154,44 @@ def _copy_paint(target: Element, source: Element) -> None:
     target[start:start] = [
         deepcopy(c) for c in (() if source is None else source) if tag(c) in _PAINT
     ]
+
+
+def without_pointers(
+    slide: Slide, options: list[Box], blocks: list[Shape], key: list[int] | None
+) -> list[Shape]:
+    """A tick, arrow or frame at the right option goes. At any other, a person must look."""
+    slide.concealed += [
+        s.element for s in slide.decoration if _pointed(s.frame, options) is not None
+    ]
+    rest = []
+    for block in blocks:
+        pointer = isinstance(block, Figure) or (block.words and _POINTING.fullmatch(block.words))
+        index = _pointed(block.box, options) if pointer else None
+        if index is None:
+            rest.append(block)
+        elif key and index in key and _is_simple(block):
+            slide.concealed += [member.element for member in getattr(block, "members", [block])]
+        else:
+            message = _("A shape at option {number} may show the key. Move or remove it.")
+            raise Fault("unclear_layout", message.format(number=index + 1))
+    return rest
+
+
+def _is_simple(block: Shape) -> bool:
+    """Anything more could be part of the item, and must not vanish."""
+    members = getattr(block, "members", [block])
+    return len(members) <= 2 and all(
+        _POINTING.fullmatch(member.words) and (member.kind != "picture" or member.frame.height < 45)
+        for member in members
+    )
+
+
+def _pointed(box: Box, options: list[Box]) -> int | None:
+    """The one option that the box is next to and no taller than."""
+    near = [
+        (round(box.gap(option)), abs(box.y - option.y), index)
+        for index, option in enumerate(options)
+        if box.gap_across(option) < 60 or box.height < 45
+        if box.top - 4 < option.y < box.bottom + 4 and box.height < 1.5 * option.height + 30
+    ]
+    return min(near)[2] if near else None

@@ -9,7 +9,7 @@ from itembank.imports.decks.geometry import Box, around, reading_order
 from itembank.imports.decks.pairing import pair_options
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.text import Paragraph
-from itembank.imports.decks.wording import asks, is_instruction
+from itembank.imports.decks.wording import asks, is_aside
 from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"
@@ -18,11 +18,20 @@ _BEFORE_LABEL = rf"(?:\s*[\n\t]\s*| {{2,}})(?=[(\[]?(?:{_NAME})[.):\]]\s)"
 
 
 @dataclass
-class Lettered:
+class Options:
+    """Each option's parts, where it is ticked, and what else is on the slide."""
+
     options: list[list[Shape]]
     spots: list[Box]
     rest: list[Shape]
-    numbered: bool
+    numbered: bool = False
+
+    @property
+    def extents(self) -> list[Box]:
+        return [
+            around([spot, *(part.box for part in option)])
+            for spot, option in zip(self.spots, self.options, strict=True)
+        ]
 
 
 def label_of(paragraph: Paragraph) -> tuple[str, int, Paragraph] | None:
@@ -37,7 +46,26 @@ def label_of(paragraph: Paragraph) -> tuple[str, int, Paragraph] | None:
     return kind, index, replace(paragraph.between(match.end()), numbering="")
 
 
-def find_lettered(blocks: list[Shape], *, numbers: bool) -> Lettered | None:
+def unlettered(found: Options) -> tuple[list[int], Options] | None:
+    """Options that have letters as well as markers follow their letters, and lose them."""
+    order, options = {}, {}
+    for position, option in enumerate(found.options):
+        text = next((part for part in option if part.paragraphs), None)
+        if not text or not (label := label_of(text.paragraphs[0])) or label[0] == "1":
+            return None
+        lines = [line for line in (label[2], *text.paragraphs[1:]) if line.words]
+        parts = [replace(text, paragraphs=lines) if part is text else part for part in option]
+        order[label[1]] = position
+        options[label[1]] = [part for part in parts if part.paragraphs or part.kind == "figure"]
+    indexes = range(len(found.options))
+    if not all(options.get(index) for index in indexes):
+        return None
+    positions = [order[index] for index in indexes]
+    spots = [found.spots[position] for position in positions]
+    return positions, Options([options[index] for index in indexes], spots, found.rest)
+
+
+def find_lettered(blocks: list[Shape], *, numbers: bool) -> Options | None:
     """Of several lists, such as statements and then options, the last holds the options."""
     blocks = [replace(b, paragraphs=_lines(b)) if b.paragraphs else b for b in blocks]
     lists: dict[str, list[tuple[int, Shape, Paragraph, Paragraph]]] = {}
@@ -53,7 +81,11 @@ def find_lettered(blocks: list[Shape], *, numbers: bool) -> Lettered | None:
     if sum(bool(entry[3].words) for entry in entries) > 1:  # then a bare letter labels a figure
         entries = [entry for entry in entries if entry[3].words or len(entry[2].words) > 1]
     entries.sort(key=lambda entry: entry[0])
-    if [entry[0] for entry in entries] != list(range(len(entries))):
+    count = min(set(range(len(entries) + 1)) - {entry[0] for entry in entries})
+    entries = [entry for entry in entries if entry[0] <= count + 1]  # "I." or "z. B." is no option
+    if not entries:
+        return None
+    if len(entries) != count:
         raise Fault(
             "unclear_layout",
             _("The options' letters repeat or leave a gap. Letter them A, B, C and so on, once."),
@@ -71,7 +103,7 @@ def _lines(block: Shape) -> list[Paragraph]:
 
 def _options(
     entries: list[tuple[int, Shape, Paragraph, Paragraph]], blocks: list[Shape], numbered: bool
-) -> Lettered | None:
+) -> Options | None:
     labelled = [entry[2] for entry in entries]
     options, taken = [], list(labelled)
     for _index, block, paragraph, text in entries:
@@ -80,9 +112,7 @@ def _options(
         if end is None:  # after a box's last option, only an indented line goes on with it
             alone = sum(line in labelled for line in block.paragraphs) == 1
             goes_on = (
-                (alone or line.indent > paragraph.indent)
-                and not asks(line)
-                and not is_instruction(line)
+                (alone or line.indent > paragraph.indent) and not asks(line) and not is_aside(line)
                 for line in following
             )
             end = [*goes_on, False].index(False)
@@ -101,4 +131,4 @@ def _options(
         around([spot._replace(left=spot.left - line.indent), *(part.box for part in option)])
         for spot, line, option in zip(spots, labelled, options, strict=True)
     ]
-    return Lettered(options, spots, rest, numbered)
+    return Options(options, spots, rest, numbered)

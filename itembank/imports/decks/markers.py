@@ -27,22 +27,49 @@ def _same_size(one: Box, other: Box) -> bool:
     return abs(one.width - other.width) + abs(one.height - other.height) < 0.4 * one.width
 
 
-def find_squares(shapes: list[Shape]) -> list[Shape]:
-    """The option markers from back to front. An empty magenta table cell is one too."""
+def find_markers(
+    shapes: list[Shape], title: Box | None, page: Box, *, keyed: bool
+) -> tuple[list[Shape], list[Shape]]:
+    """The option squares, from back to front, and the answer boxes."""
+    shapes = [shape for shape in shapes if not title or not _adorns(shape.frame, title)]
+    squares = _squares(shapes)
+    if len(squares) == 1 and keyed and squares[0].frame.width > 28:
+        return [], squares  # a box for one digit
+    boxes = [
+        box
+        for box in _boxes(shapes, page)
+        if not any(box.words or box.frame.holds(square.frame) for square in squares)
+    ]
+    return squares, boxes
+
+
+def _adorns(box: Box, title: Box) -> bool:
+    return box.height < 100 and box.top < title.y < box.bottom
+
+
+def _in_line(one: Box, other: Box) -> bool:
+    return min(abs(one.x - other.x) / one.width, abs(one.y - other.y) / one.height) < 0.8
+
+
+def _squares(shapes: list[Shape]) -> list[Shape]:
+    """An empty magenta table cell counts too. A stray square of another size does not."""
     small = [s for s in shapes if _magenta(s) and _square(s.frame) and len(s.words) <= 2]
     usual = [shape for shape in small if shape.outline in (*RECTANGLES, "ellipse")]
-    squares = [s for s in small if any(_same_size(s.frame, other.frame) for other in usual)]
-    if len(squares) > MAX_MARKERS:
+    if len(small) > MAX_MARKERS:
         raise Fault(
             "unclear_layout",
             _("The slide has more than {limit} magenta squares.").format(limit=MAX_MARKERS),
         )
+    squares = [s for s in small if any(_same_size(s.frame, other.frame) for other in usual)]
+    lined = [s for s in squares if any(o is not s and _in_line(s.frame, o.frame) for o in squares)]
+    if lined:
+        squares = [s for s in squares if any(_same_size(s.frame, other.frame) for other in lined)]
     cells = [cell for shape in shapes for cell in shape.cells if _magenta(cell) and not cell.words]
     return squares or (cells if 1 < len(cells) <= MAX_MARKERS else [])
 
 
-def find_boxes(shapes: list[Shape], page: Box) -> list[Shape]:
-    """The answer boxes: no rules, no bands along an edge, no panels behind text."""
+def _boxes(shapes: list[Shape], page: Box) -> list[Shape]:
+    """No rules, no bands along an edge, no panels behind text."""
     return [
         shape
         for shape in shapes
@@ -69,8 +96,13 @@ def visible(squares: list[Shape]) -> list[Shape]:
     return [marker for row in rows_of(markers) for marker in row]
 
 
-def check_for_odd_square(markers: list[Shape], shapes: list[Shape]) -> None:
-    """A marker in another colour would cost an option, and show the key."""
+def check_alignment(markers: list[Shape], shapes: list[Shape]) -> None:
+    """A stray marker would add an option. One in another colour would cost one, and be seen."""
+    if not all(any(m is not o and _in_line(m.box, o.box) for o in markers) for m in markers):
+        raise Fault(
+            "unclear_layout",
+            _("A magenta square is in no row or column with the others. Move or recolour it."),
+        )
     for shape in shapes:
         if shape.outline in RECTANGLES and any(
             _same_size(marker.box, shape.frame)

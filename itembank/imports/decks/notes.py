@@ -8,11 +8,10 @@ from django.utils.translation import gettext as _
 from itembank.imports.decks.package import Element, Part, attribute, find, tag
 from itembank.imports.decks.styles import FOOTERS, role
 from itembank.imports.decks.symbols import in_unicode
-from itembank.imports.decks.wording import ANSWER_WORDS
+from itembank.imports.decks.wording import KEY_LINE
 from itembank.imports.parsed import Fault
 from itembank.items.formats import numbers_in
 
-KEY_LINE = re.compile(rf"(?:{ANSWER_WORDS})\s*[:=]\s*(.*)", re.IGNORECASE)
 _SETTING = re.compile(
     r"(format|points|punkte|tolerance|toleranz|partial credit|case sensitive|unit)\s*:\s*(.+)",
     re.IGNORECASE,

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from django.utils.translation import gettext as _
+
 from itembank.imports.decks.geometry import Box, around, reading_order, rows_of
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.text import Paragraph
-from itembank.imports.decks.wording import asks, is_instruction
+from itembank.imports.decks.wording import asks, is_aside, is_instruction
+from itembank.imports.parsed import Fault
 
 # Each turns the slide so that the label lies to the right of its marker.
 SIDES: dict[str, Callable[[Box], Box]] = {
@@ -82,7 +85,7 @@ def _divide(block: Shape, markers: list[Box]) -> tuple[list[Shape], list[Shape]]
     rows = rows_of([Shape(None, "drawing", marker) for marker in markers])
     for pieces in _divisions(block.paragraphs, in_rows=len(rows) < len(markers)):
         after: list[Paragraph] = []
-        while len(pieces) > len(markers) and is_instruction(pieces[-1][0]):
+        while len(pieces) > len(markers) and is_aside(pieces[-1][0]):
             after = pieces.pop() + after
         before = [paragraph for piece in pieces[: -len(markers)] for paragraph in piece]
         labels = [replace(block, paragraphs=piece) for piece in pieces[-len(markers) :]]
@@ -162,3 +165,26 @@ def _next_parts(markers: list[Box], options: list[list[Shape]], blocks: list[Sha
             if side == "right" or max(gaps) < 40 or pairing.labels[0].kind == "cell":
                 return pairing.labels
     return []
+
+
+def check_for_unmarked(labels: list[Shape], rest: list[Shape]) -> None:
+    """A text or picture set just like the labels is an option whose square is missing."""
+    step = max(max(abs(b.box.y - a.box.y), abs(b.box.x - a.box.x) / 4) for a, b in pairwise(labels))
+    for block in rest:
+        if any(asks(paragraph) or is_aside(paragraph) for paragraph in block.paragraphs):
+            continue
+        later = block.box.y > labels[0].box.y
+        if any(_set_alike(block, label, step, later) for label in labels):
+            message = _("“{text}” looks like an option but has no magenta square.")
+            raise Fault("unclear_layout", message.format(text=block.words or _("A picture")))
+
+
+def _set_alike(block: Shape, label: Shape, step: float, later: bool) -> bool:
+    one, other = block.frame, label.frame
+    sizes = [[paragraph.size for paragraph in shape.paragraphs[:1]] for shape in (block, label)]
+    if block.kind != label.kind or sizes[0] != sizes[1]:
+        return False
+    stacked = abs(one.left - other.left) < 4 and abs(one.y - other.y) < 1.3 * step
+    abreast = abs(one.top - other.top) < 4 and one.gap_across(other) < other.width
+    sized = abs(one.width / other.width - 1) < 0.1 and abs(one.height / other.height - 1) < 0.2
+    return (stacked and later) or (sized and (abreast or (stacked and block.kind == "text")))

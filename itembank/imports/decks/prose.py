@@ -6,7 +6,7 @@ from itertools import groupby
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import Box, reading_order, rows_of
 from itembank.imports.decks.shapes import Shape, table_html
-from itembank.imports.decks.text import Paragraph, Run, block_html
+from itembank.imports.decks.text import Paragraph, Run, block_html, inline_html
 from itembank.imports.decks.wording import asks, is_instruction
 
 Piece = Paragraph | Shape
@@ -37,6 +37,12 @@ def html_of(pieces: list[Piece]) -> str:
         html.append(block_html([piece for piece in group if isinstance(piece, Paragraph)]))
         html += [_block(piece) for piece in group if isinstance(piece, Shape)]
     return "".join(html)
+
+
+def option_html(parts: list[Shape]) -> str:
+    pieces = [p.html if isinstance(p, Figure) else inline_html(p.paragraphs) for p in parts]
+    html = (" – " if all(part.kind == "cell" for part in parts) else " ").join(pieces)
+    return html.replace('<math display="block">', "<math>")
 
 
 def _block(block: Shape) -> str:

@@ -122,7 +122,9 @@ def _shape(element: Element, outer: Mapping, styles: Styles) -> Shape | None:
         shape.painted = bool(shape.fill) or pictured or _has_line(element)
         if not shape.paragraphs and (shape.role or not shape.painted) and not pictured:
             return None
-        if shape.paragraphs and not pictured and (shape.outline in RECTANGLES or not shape.painted):
+        badge = shape.outline == "ellipse" and len(shape.words) <= 2 and box.width < 60
+        framed = shape.outline in RECTANGLES or badge
+        if shape.paragraphs and not pictured and (framed or not shape.painted):
             shape.kind = "text"
     return shape
 

@@ -1,17 +1,20 @@
 """One slide, taken apart into heading, markers, notes and the rest."""
 
-import re
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from itembank.banks.ids import IdPattern
-from itembank.imports.decks import figures, markers
+from itembank.imports.decks import figures, gathering, markers
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.headings import read_heading
 from itembank.imports.decks.notes import Notes, read_notes
 from itembank.imports.decks.package import Element, Part, attribute
 from itembank.imports.decks.shapes import Shape, read_shapes
 from itembank.imports.decks.styles import Styles
-from itembank.imports.decks.text import EQUATION, Paragraph
+from itembank.imports.decks.text import Paragraph
+from itembank.imports.parsed import Fault
+from itembank.items.markup import plain
 
 
 @dataclass(eq=False)
@@ -29,36 +32,39 @@ class Slide:
     decoration: list[Shape]
     notes: Notes
     divides: bool
+    covered: str
     concealed: list[Element] = field(default_factory=list)
     faithful: bool = True
 
     @property
     def title(self) -> str:
         runs = self.heading.runs if self.heading else ()
-        texts = (re.sub("<[^>]*>", "", run.math) if run.math else run.text for run in runs)
-        return " ".join("".join(texts).replace(EQUATION, "").split())
+        return " ".join("".join(plain(run.math) if run.math else run.text for run in runs).split())
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [p for shape in self.body for part in (shape, *shape.cells) for p in part.paragraphs]
 
     def blocks(self, *, tight: bool = False) -> list[Shape]:
         """Texts, tables and figures."""
+        if self.covered:  # it would be imported although nobody sees it, and may be a key
+            message = _(
+                "“{text}” lies hidden under a shape. Remove one, or bring the text forward."
+            )
+            raise Fault("unclear_layout", message.format(text=self.covered[:60]))
         figures.check_showable(self.body, self.part)
-        return figures.gather(self.body, self.squares, self.part, tight=tight)
+        return gathering.gather(self.body, self.squares, self.part, tight=tight)
 
 
 def read_slide(number: int, part: Part, pattern: IdPattern) -> Slide:
     styles, page = Styles(part), Box(0, 0, part.deck.width, part.deck.height)
     shapes = read_shapes(part, styles)
-    squares = markers.find_squares(shapes)
-    heading = read_heading([shape for shape in shapes if shape not in squares], page, pattern)
-    title = [heading.title.box] if heading.title else []
-    boxes = [
-        box
-        for box in markers.find_boxes(heading.body, page)
-        if not any(box.frame.holds(other) for other in (*title, *(s.frame for s in squares)))
-        and not (squares and box.words)
-    ]
-    body = [shape for shape in heading.body if shape not in boxes]
-    anchors = [*title, *(square.frame for square in squares)]
-    decoration = [shape for shape in body if figures.is_decoration(shape, body, anchors, page)]
+    notes = read_notes(part)
+    heading = read_heading(shapes, page, pattern)
+    title = heading.title.box if heading.title else None
+    squares, boxes = markers.find_markers(heading.body, title, page, keyed=bool(notes.keys))
+    body = [shape for shape in heading.body if shape not in (*squares, *boxes)]
+    decoration = gathering.decorations(body, squares, title, page)
     roles = {shape.role for shape in shapes}
     return Slide(
         number,
@@ -70,8 +76,9 @@ def read_slide(number: int, part: Part, pattern: IdPattern) -> Slide:
         markers.visible(squares),
         boxes,
         decoration,
-        read_notes(part),
+        notes,
         divides=attribute(styles.layout, "type") in ("title", "secHead")
         or bool(roles & {"ctrTitle", "subTitle"}),
+        covered=gathering.covered_text(heading.body),
         concealed=[shape.element for shape in (*squares, *boxes)],
     )

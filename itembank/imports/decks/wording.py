@@ -4,11 +4,12 @@ import re
 
 from itembank.imports.decks.text import Paragraph
 
-ANSWER_WORDS = (
+_ANSWER_WORDS = (
     r"(?:the )?(?:correct|right) (?:answers?|options?)|answers?"
     r"|(?:answer )?key|correct|solutions?"
     r"|(?:(?:richtige|korrekte) )?(?:antwort(?:en)?|lösung(?:en)?|loesung)|richtig|schlüssel"
 )
+KEY_LINE = re.compile(rf"(?:{_ANSWER_WORDS})\s*[:=]\s*(.*)", re.IGNORECASE)
 _INSTRUCTION = re.compile(
     r"(?:please |bitte )?(?:"
     r"(?:select|tick|choose|check|mark|click|pick|circle|type|enter|write|give|explain|justify)\b"
@@ -26,6 +27,11 @@ _SEVERAL = re.compile(
 
 def is_instruction(paragraph: Paragraph) -> bool:
     return len(paragraph.words) < 120 and bool(_INSTRUCTION.match(paragraph.words))
+
+
+def is_aside(paragraph: Paragraph) -> bool:
+    """A line that may follow the options in their box, and is none of them."""
+    return is_instruction(paragraph) or bool(KEY_LINE.fullmatch(paragraph.words))
 
 
 def asks(paragraph: Paragraph) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pptx.dml.color import RGBColor
 from pptx.util import Pt
 
-from itembank.banks.ids import IdPattern
+from itembank.banks.ids import DEFAULT_PATTERN, IdPattern
 from itembank.errors import Refusal
 from itembank.imports.decks.canvas import DARK, LIGHT, Canvas, Media, emus
 from itembank.imports.decks.flow import Block, Image, Line, Span, blocks_of
@@ -37,6 +37,7 @@ LAST_RESORT = (0.56, 0.45, 0.34, 0.23, 0.12)
 _TITLE = Box(40, 22, 760, 72)
 _ID = Box(760, 34, 930, 60)
 _TITLE_ONLY = 5
+_DEFAULT_IDS = IdPattern(DEFAULT_PATTERN)
 
 
 class DeckItem(NamedTuple):
@@ -46,7 +47,7 @@ class DeckItem(NamedTuple):
 
 
 def write_deck(
-    items: Iterable[DeckItem], read_media: Callable[[str], bytes], ids: IdPattern
+    items: Iterable[DeckItem], read_media: Callable[[str], bytes], ids: IdPattern = _DEFAULT_IDS
 ) -> bytes:
     deck, media = new_deck(), Media(read_media)
     written = [(item, add_item(deck, item, media)) for item in items]

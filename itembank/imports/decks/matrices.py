@@ -1,0 +1,62 @@
+"""Matrix items: a grid of markers with a heading over each column and a label on each row."""
+
+from django.utils.translation import gettext as _
+
+from itembank.imports.decks.answers import Answer, Spot
+from itembank.imports.decks.geometry import around, rows_of
+from itembank.imports.decks.markers import dark_ones
+from itembank.imports.decks.notes import Notes, named_options
+from itembank.imports.decks.pairing import check_for_unmarked, pair
+from itembank.imports.decks.prose import option_html
+from itembank.imports.decks.shapes import Shape
+from itembank.imports.decks.slides import Slide
+from itembank.imports.parsed import Fault
+from itembank.items.formats import Matrix
+
+
+def read_matrix(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | None:
+    grid = rows_of(slide.squares)
+    width = len(grid[0])
+    if width < 2 or not all(
+        len(row) == width
+        and all(a.box.gap_across(b.box) < 4 for a, b in zip(row, grid[0], strict=True))
+        for row in grid
+    ):
+        return None
+    if not (columns := pair([marker.box for marker in grid[0]], blocks, "above")):
+        return None
+    rows = pair([row[0].box for row in grid], columns.rest, "left")
+    if not (rows := rows or pair([row[-1].box for row in grid], columns.rest, "right")):
+        return None
+    if len(grid) > 1:
+        below = [block for block in rows.rest if block.box.y > grid[0][0].box.y]
+        check_for_unmarked(rows.labels, below)
+    area = around(marker.box for marker in slide.squares).grown(15)
+    if any(area.holds(block.box) for block in rows.rest):
+        raise Fault("unclear_layout", _("Something among the squares may show the key. Remove it."))
+    slide.concealed += [s.element for s in slide.decoration if area.grown(15).encloses(s.frame)]
+    key, doubt = _key(grid, notes)
+    response = Matrix(
+        tuple(option_html([label]) for label in columns.labels),
+        tuple(option_html([label]) for label in rows.labels),
+        key,
+        notes.says_yes("partial credit"),
+    )
+    spots = [Spot(m.box, c, r) for r, row in enumerate(grid) for c, m in enumerate(row)]
+    return Answer(response, spots, rows.rest, doubt, [*rows.labels, *columns.labels])
+
+
+def _key(grid: list[list[Shape]], notes: Notes) -> tuple[tuple[int, ...], str]:
+    width = len(grid[0])
+    dark = dark_ones([marker for row in grid for marker in row])
+    written = [named_options(key, [""] * width) for key in notes.keys]
+    keys = {tuple(key) for key in written if key and len(key) == len(grid)}
+    if dark and [index // width for index in dark] == list(range(len(grid))):
+        keys.add(tuple(index % width for index in dark))
+    elif dark != []:
+        keys.clear()
+    if len(keys) == 1:
+        return keys.pop(), ""
+    return (0,) * len(grid), _(
+        "No clear key: each row needs exactly one dark magenta square, and the notes must agree."
+    )
