@@ -14,18 +14,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Rights',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('holder', models.TextField(blank=True)),
-                ('licence', models.TextField(blank=True)),
-                ('purposes', models.JSONField(default=list)),
-                ('until', models.DateField(null=True)),
-                ('evidence', models.TextField(blank=True)),
-                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rights', to='banks.bank')),
-            ],
-        ),
-        migrations.CreateModel(
             name='Item',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -37,25 +25,6 @@ class Migration(migrations.Migration):
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='banks.bank')),
                 ('domain', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='banks.domain')),
                 ('enemies', models.ManyToManyField(to='items.item')),
-                ('rights', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='items', to='items.rights')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Stimulus',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='stimuli', to='banks.bank')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='StimulusVersion',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('title', models.TextField()),
-                ('pages', models.JSONField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('stimulus', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='items.stimulus')),
             ],
         ),
         migrations.CreateModel(
@@ -78,8 +47,96 @@ class Migration(migrations.Migration):
                 ('demand', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='banks.demand')),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='items.item')),
                 ('subdomain', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='banks.subdomain')),
-                ('stimulus', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='pinned_by', to='items.stimulusversion')),
             ],
+        ),
+        migrations.CreateModel(
+            name='DraftSave',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('revision', models.PositiveIntegerField()),
+                ('imported', models.BooleanField()),
+                ('snapshot', models.JSONField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='saves', to='items.itemversion')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Media',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=80)),
+                ('file', models.CharField(max_length=200)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='media', to='banks.bank')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Rights',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('holder', models.TextField(blank=True)),
+                ('licence', models.TextField(blank=True)),
+                ('purposes', models.JSONField(default=list)),
+                ('until', models.DateField(null=True)),
+                ('evidence', models.TextField(blank=True)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rights', to='banks.bank')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='item',
+            name='rights',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='items', to='items.rights'),
+        ),
+        migrations.CreateModel(
+            name='Stimulus',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='stimuli', to='banks.bank')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='StimulusVersion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('title', models.TextField()),
+                ('pages', models.JSONField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('stimulus', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='items.stimulus')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='itemversion',
+            name='stimulus',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='pinned_by', to='items.stimulusversion'),
+        ),
+        migrations.CreateModel(
+            name='WorkingCopy',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('subject', models.CharField(max_length=40)),
+                ('base', models.PositiveBigIntegerField(null=True)),
+                ('sheet', models.JSONField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='working_copies', to='banks.bank')),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='ItemTemplate',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='templates', to='banks.bank')),
+                ('model', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='templates', to='items.draftsave')),
+            ],
+            options={
+                'ordering': ['name'],
+                'constraints': [models.UniqueConstraint(models.F('bank'), models.F('name'), name='template_name_once')],
+            },
         ),
         migrations.CreateModel(
             name='IssuedId',
@@ -93,32 +150,13 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(models.F('bank'), models.F('text'), name='id_issued_once')],
             },
         ),
-        migrations.CreateModel(
-            name='DraftSave',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('revision', models.PositiveIntegerField()),
-                ('imported', models.BooleanField()),
-                ('snapshot', models.JSONField()),
-                ('at', models.DateTimeField(auto_now_add=True)),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='saves', to='items.itemversion')),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(models.F('version'), models.F('revision'), name='revision_once')],
-            },
+        migrations.AddConstraint(
+            model_name='draftsave',
+            constraint=models.UniqueConstraint(models.F('version'), models.F('revision'), name='revision_once'),
         ),
-        migrations.CreateModel(
-            name='Media',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80)),
-                ('file', models.CharField(max_length=200)),
-                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='media', to='banks.bank')),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(models.F('bank'), models.F('name'), name='media_once')],
-            },
+        migrations.AddConstraint(
+            model_name='media',
+            constraint=models.UniqueConstraint(models.F('bank'), models.F('name'), name='media_once'),
         ),
         migrations.AddConstraint(
             model_name='item',
