@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "django_prose_editor",  # only for its build of the editor
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "itembank.accounts",
@@ -128,7 +129,7 @@ MAX_UPLOAD_BYTES = 512 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a tick for each item of the largest calibration
 
 EMBEDDED = not env.str("BROKER_URL", "")
-CELERY_BROKER_URL = "memory://" if EMBEDDED else env.str("BROKER_URL")
+CELERY_BROKER_URL = "memory://localhost/" if EMBEDDED else env.str("BROKER_URL")
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1} if EMBEDDED else {}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,7 +1,6 @@
-import mimetypes
 from dataclasses import replace
 
-from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -20,8 +19,9 @@ from itembank.banks.permissions import Can
 from itembank.items import rights, versions
 from itembank.items.content import Content
 from itembank.items.lookup import find_version
-from itembank.items.media import read_media
+from itembank.items.media import find_media
 from itembank.items.models import ItemVersion
+from itembank.items.serving import send_media
 from itembank.loop.filters import ItemFilter
 from itembank.parameters.history import carry_over
 
@@ -155,9 +155,9 @@ class CarryOver(ItemView):
 
 class Media(ItemView):
     @extend_schema(responses={(200, "*/*"): bytes})
-    def get(self, request: Request, bank: str, name: str) -> HttpResponse:
-        """A picture that content refers to as `media/NAME`."""
-        return HttpResponse(read_media(self.bank, name), content_type=mimetypes.guess_type(name)[0])
+    def get(self, request: Request, bank: str, name: str) -> HttpResponseBase:
+        """A picture or recording that content refers to as `media/NAME`. Honours `Range`."""
+        return send_media(find_media(self.bank, name), request.headers.get("Range", ""))
 
 
 urlpatterns = [

@@ -80,8 +80,8 @@ class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     @property
     def media(self) -> set[str]:
-        pictures = {name for html in self.html for name in markup.media_in(html)}
-        return pictures | {slide.media for slide in self.slides}
+        shown = {name for html in self.html for name in markup.media_in(html)}
+        return shown | {slide.media for slide in self.slides}
 
     def map_html(self, change: Callable[[str], str]) -> Self:
         return replace(

@@ -7,7 +7,7 @@ row of a matrix ("A,-,B", with - for a row left open), or what the person typed.
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_uppercase as LETTERS
 from typing import Any, Self
 
@@ -52,6 +52,14 @@ class Format(
     def score(self, answer: str) -> int | None:
         """None where only a person can score."""
         raise NotImplementedError
+
+    def score_form(self, fields: Mapping[str, list[str]]) -> int | None:
+        """Scores what was entered in the candidate's view."""
+        rows = [fields.get(f"row{n}", ["-"])[0] for n in range(len(getattr(self, "rows", ())))]
+        try:
+            return self.score(",".join(rows or fields.get("answer", [])))
+        except ValueError:  # nothing was ticked
+            return 0
 
     def map_html(self, change: Callable[[str], str]) -> Self:
         lists = {"options", "rows"} & set(self.__struct_fields__)

@@ -1,4 +1,4 @@
-"""The HTML that item content may hold: text, tables, MathML and the bank's own pictures."""
+"""The HTML that item content may hold: text, tables, MathML and the bank's own media."""
 
 import re
 from html import escape, unescape
@@ -10,10 +10,22 @@ from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
 
-MEDIA_NAME = r"[0-9a-f]{64}\.(?:png|jpg|gif)"
-_MEDIA_SOURCE = re.compile(rf'(<img\b[^<>]*? src=")media/({MEDIA_NAME})"')
+MEDIA_TYPES = {
+    "png": "image/png",
+    "jpg": "image/jpeg",
+    "gif": "image/gif",
+    "mp3": "audio/mpeg",
+    "m4a": "audio/mp4",
+    "ogg": "audio/ogg",
+    "wav": "audio/wav",
+    "mp4": "video/mp4",
+    "webm": "video/webm",
+}
+MEDIA_NAME = rf"[0-9a-f]{{64}}\.(?:{'|'.join(MEDIA_TYPES)})"
+_MEDIA_TAG = r"<(?:img|audio|video)\b"
+_MEDIA_SOURCE = re.compile(rf'({_MEDIA_TAG}[^<>]*? src=")media/({MEDIA_NAME})"')
 _BLOCKS = "p div br hr h3 h4 ul ol li blockquote pre table caption thead tbody tr th td"
-_INLINE = "b strong i em u s sub sup code span img"
+_INLINE = "b strong i em u s sub sup code span img audio video"
 _MATH = (
     "math semantics annotation mrow mi mn mo mtext mspace ms mfrac msqrt mroot mstyle mpadded "
     "mphantom menclose msub msup msubsup munder mover munderover mmultiscripts mprescripts none "
@@ -21,6 +33,8 @@ _MATH = (
 )
 _ATTRIBUTES = {
     "img": "src alt width height",
+    "audio": "src title",
+    "video": "src title width",
     "td": "colspan rowspan",
     "th": "colspan rowspan scope",
     "ol": "start type",
@@ -41,8 +55,19 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML cannot
 MAX_FORMULA_LENGTH = 2000
 
 
+def media_type(name: str) -> str:
+    return MEDIA_TYPES[name.rpartition(".")[2]]
+
+
+def tag_for(name: str) -> str:
+    """The element that shows the file: img, audio or video."""
+    return media_type(name).partition("/")[0].replace("image", "img")
+
+
 def _own_media_only(tag: str, attribute: str, value: str) -> str | None:
-    if attribute == "src" and not re.fullmatch(f"media/{MEDIA_NAME}", value):
+    if attribute == "src" and not (
+        re.fullmatch(f"media/{MEDIA_NAME}", value) and tag_for(value) == tag
+    ):
         # Dropping the picture quietly would change what the item asks.
         return ""
     return value
@@ -52,6 +77,7 @@ _CLEANER = nh3.Cleaner(
     tags=set(f"{_BLOCKS} {_INLINE} {_MATH}".split()),
     attributes={tag: set(names.split()) for tag, names in _ATTRIBUTES.items()} | {"*": set()},
     attribute_filter=_own_media_only,
+    set_tag_attribute_values={"audio": {"controls": ""}, "video": {"controls": ""}},
 )
 _SIGNS = {"mfrac": ("", "/"), "msup": ("", "^"), "msqrt": ("√", "")}
 
@@ -62,8 +88,10 @@ def printable(text: str) -> str:
 
 def sanitise(html: str) -> str:
     clean = printable(_CLEANER.clean(html))
-    if len(re.findall(r"<img\b", clean)) != len(media_in(clean)):
-        raise Refusal(_("A picture points outside the bank. Content can show only uploaded media."))
+    if len(re.findall(_MEDIA_TAG, clean)) != len(media_in(clean)):
+        raise Refusal(
+            _("A picture or recording points outside the bank. Content can show only uploads.")
+        )
     return clean
 
 
@@ -90,6 +118,14 @@ def media_in(html: str) -> list[str]:
     return [match[2] for match in _MEDIA_SOURCE.finditer(html)]
 
 
+def recordings_in(html: str) -> list[str]:
+    return [name for name in media_in(html) if tag_for(name) != "img"]
+
+
+def shows_anything(html: str) -> bool:
+    return bool(media_in(html) or plain(html))
+
+
 def with_media_at(html: str, prefix: str) -> str:
     return _MEDIA_SOURCE.sub(lambda match: f'{match[1]}{escape(prefix)}{match[2]}"', html)
 
@@ -100,7 +136,7 @@ def inline_from_text(text: str) -> str:
     for match in _FORMULA.finditer(text):
         pieces += [
             _lines(text[start : match.start()]),
-            _mathml(match[1] or match[2], bool(match[2])),
+            formula(match[1] or match[2], bool(match[2])),
         ]
         start = match.end()
     return "".join(pieces) + _lines(text[start:])
@@ -115,7 +151,7 @@ def _lines(text: str) -> str:
     return re.sub(r"\r?\n", "<br>", escape(text, quote=False))
 
 
-def _mathml(latex: str, display: bool) -> str:
+def formula(latex: str, display: bool) -> str:
     from latex2mathml.converter import convert
 
     if len(latex) > MAX_FORMULA_LENGTH:

@@ -1,4 +1,4 @@
-"""A bank's stored pictures."""
+"""A bank's stored pictures and recordings."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,16 +11,16 @@ from itembank import files
 from itembank.banks.models import Bank
 from itembank.errors import NotFound, Refusal, some
 from itembank.items.models import Media
-from itembank.items.pictures import Picture
+from itembank.items.pictures import MediaFile
 
 
 @contextmanager
-def adding_media(bank: Bank, pictures: Iterable[Picture]) -> Iterator[None]:
-    """A transaction in which content may refer to the pictures. If it fails, they are gone."""
+def adding_media(bank: Bank, added: Iterable[MediaFile]) -> Iterator[None]:
+    """A transaction in which content may refer to the files. If it fails, they are gone."""
     with files.all_or_none() as save, transaction.atomic():
         bank.lock()
         known = set(bank.media.values_list("name", flat=True))
-        new = {picture.name: picture.data for picture in pictures if picture.name not in known}
+        new = {file.name: file.data for file in added if file.name not in known}
         Media.objects.bulk_create(
             Media(bank=bank, name=name, file=save(f"media/{bank.pk}/{name}", ContentFile(data)))
             for name, data in new.items()
@@ -28,10 +28,14 @@ def adding_media(bank: Bank, pictures: Iterable[Picture]) -> Iterator[None]:
         yield
 
 
-def read_media(bank: Bank, name: str) -> bytes:
+def find_media(bank: Bank, name: str) -> Media:
     if media := bank.media.filter(name=name).first():
-        return files.read(media.file)
-    raise NotFound(_("The bank has no such picture."))
+        return media
+    raise NotFound(_("The bank has no such picture or recording."))
+
+
+def read_media(bank: Bank, name: str) -> bytes:
+    return files.read(find_media(bank, name).file)
 
 
 def require_media(bank: Bank, names: set[str]) -> None:
@@ -39,5 +43,7 @@ def require_media(bank: Bank, names: set[str]) -> None:
         return
     if unknown := names - set(bank.media.filter(name__in=names).values_list("name", flat=True)):
         raise Refusal(
-            _("The bank lacks these pictures: {names}.").format(names=some(sorted(unknown)))
+            _("The bank lacks these pictures or recordings: {names}.").format(
+                names=some(sorted(unknown))
+            )
         )

@@ -1,4 +1,4 @@
-"""Pictures on their way into a bank."""
+"""Pictures and recordings on their way into a bank."""
 
 import hashlib
 import io
@@ -10,10 +10,17 @@ from PIL import Image
 
 
 @dataclass(frozen=True)
-class Picture:
+class MediaFile:
     data: bytes
     extension: str
 
+    @cached_property
+    def name(self) -> str:
+        """Content refers to the file as `media/NAME`."""
+        return f"{hashlib.sha256(self.data).hexdigest()}.{self.extension}"
+
+
+class Picture(MediaFile):
     @classmethod
     def of(cls, image: Image.Image, *, photograph: bool = False) -> Self:
         """Encoded anew, so that no thumbnail or comment of the original file comes along."""
@@ -22,8 +29,3 @@ class Picture:
         pixels.info = {}
         pixels.save(buffer, "JPEG" if photograph else "PNG", quality=92)
         return cls(buffer.getvalue(), "jpg" if photograph else "png")
-
-    @cached_property
-    def name(self) -> str:
-        """Content refers to the picture as `media/NAME`."""
-        return f"{hashlib.sha256(self.data).hexdigest()}.{self.extension}"

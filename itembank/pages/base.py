@@ -9,6 +9,7 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
@@ -21,7 +22,7 @@ from itembank.errors import Refusal
 from itembank.jobs.queue import Order, submit
 
 FormT = TypeVar("FormT", bound=forms.Form)
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 GET, POST, FORM = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
 
 
@@ -59,7 +60,7 @@ def bank_page(
     def decorate(view: View) -> View:
         @require_http_methods(list(methods))
         @wraps(view)
-        def page(request: HttpRequest, bank: str, **arguments: Any) -> HttpResponse:
+        def page(request: HttpRequest, bank: str, **arguments: Any) -> HttpResponseBase:
             actor = actor_of(request)
             needs = to_post if to_post and request.method == "POST" else can
             return view(Visit(request, actor, open_bank(actor, bank, needs), section), **arguments)

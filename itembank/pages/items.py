@@ -1,10 +1,10 @@
 """The item list, an item's page, and what can be done there."""
 
-import mimetypes
 from datetime import date
 
 from django import forms
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -14,10 +14,10 @@ from itembank.banks.permissions import Can
 from itembank.drift.models import Verdict
 from itembank.errors import Refusal
 from itembank.items import rights, versions
-from itembank.items.formats import Matrix
 from itembank.items.lookup import find_version
-from itembank.items.media import read_media
+from itembank.items.media import find_media
 from itembank.items.models import UNAPPROVED, Item
+from itembank.items.serving import send_media
 from itembank.loop.filters import ItemFilter
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.fields import DayField
@@ -90,23 +90,15 @@ def item(visit: Visit, id: str) -> HttpResponse:
 def try_answer(visit: Visit, id: str) -> HttpResponse:
     """Scores what was entered in the candidate's view. Nothing is stored."""
     content = find_version(visit.bank, id).content
-    response, posted = content.response, visit.request.POST
-    if response is None:
+    if content.response is None:
         raise Refusal(gettext("This item cannot be answered here."))
-    if isinstance(response, Matrix):
-        answer = ",".join(posted.get(f"row{row}", "-") for row in range(len(response.rows)))
-    else:
-        answer = ",".join(posted.getlist("answer"))
-    try:
-        score = response.score(answer)
-    except ValueError:  # nothing was ticked
-        score = 0
+    score = content.response.score_form(dict(visit.request.POST.lists()))
     return visit.render("items/score.html", score=score, max_score=content.max_score)
 
 
 @bank_page("items")
-def media(visit: Visit, name: str) -> HttpResponse:
-    return HttpResponse(read_media(visit.bank, name), content_type=mimetypes.guess_type(name)[0])
+def media(visit: Visit, name: str) -> HttpResponseBase:
+    return send_media(find_media(visit.bank, name), visit.request.headers.get("Range", ""))
 
 
 @bank_page("items")
