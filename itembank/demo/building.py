@@ -25,7 +25,7 @@ from itembank.reviews.approval import approve
 
 MONTHS = 5
 DRIFT_FROM = 3
-SEED = 7
+SEED = 1
 
 
 @transaction.atomic

@@ -119,6 +119,8 @@ def _raise_alarms(domain: Domain, standings: dict[int, Standing]) -> list[str]:
     outdated = [task.pk for task in pending.all() if task.evidence not in keys]
     settle(OPERATOR, Task.objects.filter(pk__in=outdated), _("New parameters were adopted."))
     before = set(pending.values_list("pk", flat=True))
+    for verdict in lookup.verdicts_in(domain).filter(alarm=True):
+        Task.objects.filter(pk__in=before, version=verdict.version).update(reason=describe(verdict))
     open_tasks(
         Task(
             version=verdict.version,

@@ -97,11 +97,14 @@ def _fit_and_proposal(work: Work, domain: Domain, batches: list[Batch]) -> Itera
     yield _flagged(title, run, MISFIT)
     ready = [] if obstacle(run) else [each for each in proposals(run) if each.recommended]
     summary = _("These estimates wait for you to adopt them.") if ready else _("None is needed.")
-    text = _("Difficulty {b:z.2f} from {n} answers")
+    text = _("Difficulty {b:z.2f} from {n} answers.")
     yield _section(
         _("Proposed recalibration in {domain}").format(domain=domain),
         obstacle(run) or summary,
-        ((each.version, text.format(**each.row)) for each in ready),
+        (
+            (each.version, " ".join([text.format(**each.row), *each.row["reasons"]]))
+            for each in ready
+        ),
         _path(run),
     )
 

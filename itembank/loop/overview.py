@@ -14,7 +14,7 @@ from itembank.pools.releases import withdrawn
 from itembank.reviews.models import Task
 from itembank.reviews.tasks import ALARM, pending_tasks
 
-TASKS_SHOWN = 6
+TASKS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,10 @@ def overview_of(bank: Bank) -> Overview:
 
 def _most_pressing(tasks: QuerySet[Task]) -> list[Task]:
     spoils_scores = Q(kind__in=("likely_miskey", ALARM))
-    return list(tasks.annotate(urgent=spoils_scores).order_by("-urgent", "-pk")[:TASKS_SHOWN])
+    first_of_item: dict[int, Task] = {}
+    for task in tasks.annotate(urgent=spoils_scores).order_by("-urgent", "-pk")[: 4 * TASKS_SHOWN]:
+        first_of_item.setdefault(task.version.item_id, task)
+    return list(first_of_item.values())[:TASKS_SHOWN]
 
 
 def _domain_summaries(bank: Bank) -> list[DomainSummary]:

@@ -46,7 +46,7 @@ def test_the_report_names_misfit_and_dif(pool, command):
     rng = np.random.default_rng(5)
     group = np.arange(1200) % 2
     logit = rng.normal(size=(1200, 1)) - B
-    logit[:, 1] = 0
+    logit[:, 1] = -0.5 * (logit[:, 1] + B[1])  # the weak do better
     logit[:, 4] -= 1.2 * (group - 0.5)
     columns = {
         "person": np.repeat(np.arange(1200), len(pool)),
