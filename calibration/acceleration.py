@@ -8,6 +8,7 @@ from calibration.items import Floats
 from calibration.parameters import Flags
 
 MEMORY = 15
+LONGEST_LEAP = 2.0  # a parameter of little weight would otherwise be thrown far off
 
 
 class Accelerator:
@@ -38,7 +39,7 @@ class Accelerator:
             np.array(self._targets), axis=0
         )
         if (leap - vector)[free] @ (weights * change) > 0:
-            return leap
+            return target + (leap - target).clip(-LONGEST_LEAP, LONGEST_LEAP)
         # The mix points back, to a saddle that the steps are leaving. Hurry away from it.
         self._stride *= 2
         return vector + self._stride * (target - vector)

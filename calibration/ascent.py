@@ -15,6 +15,7 @@ from calibration.posterior import Posterior
 
 LONGEST_STEP = 1.0  # in logits: Newton's method is safe for a logistic curve within this range
 RIDGE = 1e-9
+LITTLE_INFORMATION = 30  # on an intercept
 
 
 class Step(NamedTuple):
@@ -27,10 +28,18 @@ def ascend(posterior: Posterior, moving: Flags) -> Step:
     model = posterior.model
     target, precision = posterior.vector.copy(), np.zeros(model.size)
     new, precisions = model.split(target), model.split(precision)
-    cell_gradient, cell_information = posterior.cell_derivatives()
+    cell_gradient, cell_information, expected = posterior.cell_derivatives()
     pull, curvature = model.priors.derivatives(new.items)
-    gradient, information = by_item(model, cell_gradient), by_item(model, cell_information)
-    np.einsum("jpp->jp", information)[:] += curvature + RIDGE
+    prior = (curvature + RIDGE)[:, None] * np.eye(moving.shape[1])
+    gradient, information = (
+        _by_item(model, cell_gradient),
+        _by_item(model, cell_information) + prior,
+    )
+    if expected is not cell_information:
+        # Fisher scoring is quicker, but circles for ever on a 3PL item that the data say little on.
+        fisher = _by_item(model, expected) + prior
+        newton = (fisher[:, 2, 2] < LITTLE_INFORMATION) & _solve(information, gradient, moving)[1]
+        information = np.where(newton[:, None, None], information, fisher)
     precisions.items[:] = np.einsum("jpp->jp", information)
     _move_populations(posterior, new, precisions, pull, curvature)
     change = _item_change(posterior, gradient + pull, information, moving)
@@ -46,7 +55,7 @@ def ascend(posterior: Posterior, moving: Flags) -> Step:
     return Step(np.where(model.free, target - posterior.vector, 0), precision)
 
 
-def by_item(model: Specification, cells: Floats) -> Floats:
+def _by_item(model: Specification, cells: Floats) -> Floats:
     if model.cell_effect is None:
         return cells
     sums = sum_rows(cells.reshape(len(cells), -1), model.cell_item, len(model.max_scores))
@@ -64,7 +73,7 @@ def _item_change(
     posterior: Posterior, gradient: Floats, information: Floats, moving: Flags
 ) -> Floats:
     model, items = posterior.model, posterior.parameters.items
-    change = _solve(information, gradient, moving)
+    change, _ = _solve(information, gradient, moving)
     if moving[:, GUESSING].any():
         # Where c would leave its range, it goes as far as it may and the others make up for it.
         c = items[:, GUESSING]
@@ -72,11 +81,13 @@ def _item_change(
         highest = np.minimum(c + 0.1, model.split(model.bounds[1]).items[:, GUESSING])
         allowed = change[:, GUESSING].clip(lowest - c, highest - c) * moving[:, GUESSING]
         others = moving & (np.arange(moving.shape[1]) != GUESSING)
-        change = _solve(information, gradient - information[:, GUESSING] * allowed[:, None], others)
+        change, _ = _solve(
+            information, gradient - information[:, GUESSING] * allowed[:, None], others
+        )
         change[:, GUESSING] = allowed
     seen, theta = posterior.seen, posterior.curves.theta
     sums = np.stack([seen.sum(axis=1), np.vecdot(seen, theta), np.vecdot(seen, theta**2)], axis=1)
-    count, first, second = by_item(model, sums).T[:, :, None]
+    count, first, second = _by_item(model, sums).T[:, :, None]
     slope = change[:, SLOPE, None]
     steps = np.diff(change[:, INTERCEPTS], prepend=0) * moving[:, INTERCEPTS]
     squares = (slope**2 * second + 2 * slope * steps * first) / count + steps**2
@@ -84,13 +95,15 @@ def _item_change(
     return change * (LONGEST_STEP / length)[:, None]
 
 
-def _solve(information: Floats, gradient: Floats, moving: Flags) -> Floats:
-    """Gauss–Jordan on all items at once, which for tiny positive definite systems beats LAPACK."""
+def _solve(information: Floats, gradient: Floats, moving: Flags) -> tuple[Floats, Flags]:
+    """Gauss–Jordan on all items at once, and for which of them the matrix is positive definite."""
     used = np.flatnonzero(moving.any(axis=0))
     mask = moving.T[used]
     matrix = information.T[np.ix_(used, used)] * mask * mask[:, None]
     solution = gradient.T[used] * mask
+    definite = np.ones(len(gradient), dtype=bool)
     for pivot in range(len(used)):
+        definite &= matrix[pivot, pivot] >= 0
         divisor = np.maximum(matrix[pivot, pivot], RIDGE)
         row, value = matrix[pivot] / divisor, solution[pivot] / divisor
         solution -= matrix[:, pivot] * value
@@ -98,7 +111,7 @@ def _solve(information: Floats, gradient: Floats, moving: Flags) -> Floats:
         matrix[pivot], solution[pivot] = row, value
     change = np.zeros(gradient.shape)
     change[:, used] = solution.T
-    return change
+    return change, definite
 
 
 def _move_populations(
@@ -113,7 +126,7 @@ def _move_populations(
     if model.fixed_mean:
         gradient[0] += slopes @ pull[:, INTERCEPTS][:, 0]
         information[0, 0] += slopes**2 @ curvature[:, INTERCEPTS][:, 0]
-    change = np.linalg.solve(information, gradient)
+    change = np.linalg.solve(information + RIDGE * np.eye(len(gradient)), gradient)
     new.means[:] += change
     precisions.means[:] = information.diagonal()
     moved = design @ change

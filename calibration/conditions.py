@@ -10,6 +10,8 @@ from calibration.items import Floats
 from calibration.labels import Indices, index_labels, index_persons
 from calibration.parameters import Flags, Populations
 
+FEWEST_FOR_VARIANCE = 10
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -43,8 +45,17 @@ class Grouping:
             group, covariates = distinct[:, 0].astype(np.intp), distinct[:, 1:]
         design = np.column_stack([np.eye(len(self.labels))[group], covariates])
         design[:, 0] = 1
-        variance_of = np.zeros_like(group) if self.common_variance else group
-        return Populations(of_person.ravel(), design, variance_of), group
+        return Populations(of_person.ravel(), design, self._variances()[group]), group
+
+    def _variances(self) -> Indices:
+        """Each group's variance, the first group's being number 0.
+
+        That of a few persons often goes to 0 or to infinity, so they share the largest group's.
+        """
+        sizes = np.bincount(self.of_person)
+        own = (sizes >= FEWEST_FOR_VARIANCE) & (not self.common_variance)
+        owner = np.where(own, np.arange(len(sizes)), sizes.argmax())
+        return np.unique(np.where(owner == owner[0], -1, owner), return_inverse=True)[1]
 
 
 @dataclass(frozen=True)

@@ -103,21 +103,20 @@ class Curves:
         information[:, INTERCEPTS, INTERCEPTS] = totals[:, :, None] * np.eye(width - 2) - products
         return gradient, information
 
-    def guessing_derivatives(
-        self, seen: Floats, solved: Floats, exact: bool
-    ) -> tuple[Floats, Floats]:
+    def guessing_derivatives(self, seen: Floats, solved: Floats) -> tuple[Floats, Floats, Floats]:
         """The same for the guessers and (a, c, d), from their expected right answers at each node.
 
-        Fisher's information is always positive and so suits steps; standard errors need it exact.
+        The information may be indefinite, so Fisher's expected information comes with it.
         """
         wrong, right = self._guessing_scores()
+
+        def squares(rights: Floats) -> Floats:
+            of_right = (right * rights[:, None]) @ right.swapaxes(1, 2)
+            return of_right + (wrong * (seen - rights)[:, None]) @ wrong.swapaxes(1, 2)
+
         gradient = np.vecdot(right, solved[:, None]) + np.vecdot(wrong, (seen - solved)[:, None])
-        counted = solved if exact else seen * self.right
-        information = (right * counted[:, None]) @ right.swapaxes(1, 2)
-        information += (wrong * (seen - counted)[:, None]) @ wrong.swapaxes(1, 2)
-        if exact:
-            information -= self._guessing_bend(solved - seen * self.right)
-        return gradient, information
+        expected = seen * self.right
+        return gradient, squares(solved) - self._guessing_bend(solved - expected), squares(expected)
 
     def _guessing_scores(self) -> tuple[Floats, Floats]:
         """The gradients of log P(wrong) and log P(right): guessers × (a, c, d) × nodes."""

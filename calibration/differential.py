@@ -1,7 +1,7 @@
 """Differential item functioning by the facets model item + group + item×group."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,13 +9,12 @@ from scipy.special import chdtrc
 
 from calibration.comparison import Criteria
 from calibration.conditions import Facet, Grouping
-from calibration.covariance import Covariance
+from calibration.dif_contrasts import Contrasts
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError, Label
-from calibration.facets import CellFit, Effect, FacetModel, check_model, fit_cells
+from calibration.facets import CellFit, Cells, Effect, FacetModel, check_model, fit_cells
 from calibration.items import Floats
 from calibration.labels import index_persons
-from calibration.parameters import INTERCEPTS
 from calibration.responses import Responses
 from calibration.screening import Reason, Sample
 from calibration.settings import Settings
@@ -56,6 +55,7 @@ class Dif:
     group_effects: dict[Label, Effect]
     covariate_effects: dict[tuple[str, Label], Effect]
     criteria: Criteria
+    untested_groups: tuple[Label, ...] = ()  # too small to compare, and left out of all the above
 
 
 def dif(
@@ -80,13 +80,15 @@ def dif(
         really differ, that shows as DIF in the easiest and hardest items.
     """
     check_model(model)
-    grouping = _reference_first(Grouping.of(groups, len(responses.persons)), reference)
-    names, columns = _covariate_columns(covariates or {}, grouping, responses)
-    grouping = Grouping(grouping.labels, grouping.of_person, columns, common_variance)
-    facet = Facet(grouping.of_person[responses.person], len(grouping.labels), by_item=True)
     settings = Settings(model, priors, max_scores=dict(max_scores or {}))
-    cells = fit_cells(Sample.whole(responses, settings, grouping, None), facet, progress)
-    return _report(cells, responses.items.tolist(), grouping.labels.tolist(), names, alpha)
+    everyone = _reference_first(Grouping.of(groups, len(responses.persons)), reference)
+    responses, grouping = _comparable(responses, settings, everyone)
+    names, columns = _covariate_columns(covariates or {}, grouping, responses)
+    grouping = replace(grouping, covariates=columns, common_variance=common_variance)
+    sample = Sample.whole(responses, settings, grouping, None)
+    result = _report(fit_cells(sample, _by_group(responses, grouping), progress), names, alpha)
+    left_out = [group for group in everyone.labels.tolist() if group not in result.groups]
+    return replace(result, untested_groups=tuple(left_out))
 
 
 def _reference_first(grouping: Grouping, reference: Label | None) -> Grouping:
@@ -105,125 +107,96 @@ def _covariate_columns(
     covariates: Mapping[str, ArrayLike], grouping: Grouping, responses: Responses
 ) -> tuple[list[tuple[str, Label]], Floats | None]:
     names: list[tuple[str, Label]] = []
-    table = np.eye(len(grouping.labels))[grouping.of_person] if covariates else np.empty((0, 0))
+    if not covariates:
+        return names, None
+    answering = np.bincount(responses.person, minlength=len(responses.persons)) > 0
+    table = np.eye(len(grouping.labels))[grouping.of_person]
     for name, values in covariates.items():
         levels, index = index_persons(values, f"The covariate {name}", len(responses.persons))
+        present = np.unique(index[answering])[1:]
         if levels.dtype.kind == "f":
             names.append((name, None))
             columns = levels[index, None] - levels[index].mean()
         elif len(levels) > MOST_LEVELS:
             raise CalibrationError(f"The covariate {name} has more than {MOST_LEVELS} levels.")
         else:
-            names += [(name, level) for level in levels[1:].tolist()]
-            columns = np.eye(len(levels))[index, 1:]
+            names += [(name, level) for level in levels[present].tolist()]
+            columns = index[:, None] == present
         table = np.column_stack([table, columns])
-        answering = table[np.bincount(responses.person, minlength=len(table)) > 0]
-        if np.linalg.matrix_rank(answering.T @ answering, hermitian=True) < table.shape[1]:
+        if np.linalg.matrix_rank(table[answering].T @ table[answering]) < table.shape[1]:
             raise CalibrationError(
                 f"The covariate {name} cannot be told apart from the groups and the other "
                 "covariates. Leave it out."
             )
-    return names, table[:, len(grouping.labels) :] if names else None
+    return names, table[:, len(grouping.labels) :]
 
 
-def _report(
-    cells: CellFit,
-    labels: list[Label],
-    groups: list[Label],
-    names: list[tuple[str, Label]],
-    alpha: float,
-) -> Dif:
-    fit, compared = cells.fit, (cells.effect >= 0) & (cells.effect[:, :1] >= 0)
-    for group, shared in zip(groups[1:], compared.sum(axis=0)[1:], strict=True):
-        if shared < 2:
-            raise CalibrationError(
-                f"The groups {groups[0]} and {group} have fewer than two items in common that "
-                "each answered both right and wrong. Leave out a group that is too small."
-            )
-    contrasts = _Contrasts(cells, compared)
-    tested = compared[:, 1:].any(axis=1)
-    items = {
-        labels[row]: contrasts.item(row, groups, alpha) for row in np.flatnonzero(tested).tolist()
-    }
-    untested = {
-        labels[row]: _reason(cells, row, labels[row]) for row in np.flatnonzero(~tested).tolist()
-    }
-    means = [
-        Effect.of(*contrasts.coefficient(place)) for place in range(1, len(groups) + len(names))
-    ]
+def _by_group(responses: Responses, grouping: Grouping) -> Facet:
+    return Facet(grouping.of_person[responses.person], len(grouping.labels), by_item=True)
+
+
+def _comparable(
+    responses: Responses, settings: Settings, grouping: Grouping
+) -> tuple[Responses, Grouping]:
+    """Without the groups that have under two usable items in common with the reference group."""
+    facet = _by_group(responses, grouping)
+    cells = Cells.of(Sample.whole(responses, settings, grouping, None), facet)
+    mixed = cells.mixed & (cells.counts > 1)
+    keep = (mixed & mixed[:, :1]).sum(axis=0) >= 2
+    if keep.sum() < 2:
+        raise _too_small(*grouping.labels[:2])
+    of_person = ((np.cumsum(keep) - 1) * keep)[grouping.of_person]
+    return responses.select(keep[facet.level]), Grouping(grouping.labels[keep], of_person)
+
+
+def _too_small(reference: Label, focal: Label) -> CalibrationError:
+    return CalibrationError(
+        f"The groups {reference} and {focal} have fewer than two items in common that each "
+        "answered both right and wrong. Choose larger groups."
+    )
+
+
+def _report(by_item: CellFit, names: list[tuple[str, Label]], alpha: float) -> Dif:
+    fit, compared = by_item.fit, (by_item.effect >= 0) & (by_item.effect[:, :1] >= 0)
+    sample = fit.problem.sample
+    labels, groups = sample.responses.items.tolist(), sample.grouping.labels.tolist()
+    if (few := compared.sum(axis=0)[1:] < 2).any():
+        raise _too_small(groups[0], groups[1 + few.argmax()])
+    contrasts, items = Contrasts(by_item, compared), {}
+    untested = dict(fit.unestimable)
+    counts = {label: dict.fromkeys(groups, 0) for label in fit.counts}
+    for row, label in enumerate(labels):
+        counts[label] = dict(zip(groups, by_item.cells.counts[row].tolist(), strict=True))
+        focal = np.flatnonzero(compared[row])[1:]
+        if focal.size:
+            items[label] = _test([groups[g] for g in focal], *contrasts.item(row, focal), alpha)
+        else:
+            untested[label] = _reason(by_item.cells, row) or untested[label]
+    effects = contrasts.main_effects()
     return Dif(
         converged=fit.converged,
         groups=tuple(groups),
         items=items,
         untested=untested,
-        counts={
-            label: dict(zip(groups, row, strict=True))
-            for label, row in zip(labels, cells.counts.tolist(), strict=True)
-        },
-        group_effects=dict(zip(groups[1:], means, strict=False)),
-        covariate_effects=dict(zip(names, means[len(groups) - 1 :], strict=True)),
+        counts=counts,
+        group_effects=dict(zip(groups[1:], effects, strict=False)),
+        covariate_effects=dict(zip(names, effects[len(groups) - 1 :], strict=True)),
         criteria=Criteria(fit.deviance, contrasts.parameters, fit.criteria.n),
     )
 
 
-def _reason(cells: CellFit, row: int, label: Label) -> Reason:
+def _test(focal: list[Label], values: Floats, loadings: Floats, alpha: float) -> ItemDif:
+    effects = dict(zip(focal, map(Effect.of, values, loadings), strict=True))
+    if any(effect.se is None for effect in effects.values()):
+        return ItemDif(effects, None, False)
+    p = float(chdtrc(len(focal), values @ np.linalg.solve(loadings @ loadings.T, values)))
+    return ItemDif(effects, p, p < alpha)
+
+
+def _reason(cells: Cells, row: int) -> Reason | None:
     answered = cells.counts[row] > 0
-    if answered[0] and answered[1:].any():
-        for reason, extreme in (
-            (Reason.ALL_RIGHT, cells.all_right),
-            (Reason.ALL_WRONG, cells.all_wrong),
-        ):
-            if (extreme[row] & answered).any():
-                return reason
-        return cells.fit.unestimable[label]
-    return Reason.NO_ANSWERS
-
-
-class _Contrasts:
-    """The fit gives each cell an effect and each group a mean. Only contrasts are unique."""
-
-    def __init__(self, cells: CellFit, compared: np.ndarray) -> None:
-        posterior, groups = cells.fit.posterior, compared.shape[1]
-        model = posterior.model
-        redundant = np.zeros(model.size, dtype=bool)
-        model.split(redundant).items[:, INTERCEPTS][:, 0] = True
-        model.split(redundant).means[:groups] = True
-        places = model.split(np.arange(model.size))
-        self.parameters = int((model.free & ~redundant).sum())
-        self.vector, self.covariance = posterior.vector, Covariance.of(posterior, redundant)
-        self.compared, self.places, self.means = (
-            compared,
-            places.effects[cells.effect],
-            places.means,
-        )
-        centres = [
-            [part.mean(axis=0) for part in self._differences(compared[:, group], group)]
-            for group in range(groups)
-        ]
-        self.centres, self.centre_loadings = (np.array(part) for part in zip(*centres, strict=True))
-
-    def item(self, row: int, groups: list[Label], alpha: float) -> ItemDif:
-        focal = np.flatnonzero(self.compared[row])[1:]
-        values, loadings = self._differences(np.full(len(focal), row), focal)
-        values, loadings = values - self.centres[focal], loadings - self.centre_loadings[focal]
-        effects = {
-            groups[g]: Effect.of(*pair) for g, *pair in zip(focal, values, loadings, strict=True)
-        }
-        if any(effect.se is None for effect in effects.values()):
-            return ItemDif(effects, None, False)
-        p = float(chdtrc(len(focal), values @ np.linalg.solve(loadings @ loadings.T, values)))
-        return ItemDif(effects, p, p < alpha)
-
-    def coefficient(self, place: int) -> tuple[float, Floats]:
-        value, loadings = (
-            self.vector[self.means[place]],
-            self.covariance.loadings(self.means[[place]])[0],
-        )
-        if place < len(self.centres):
-            return value - self.centres[place], loadings - self.centre_loadings[place]
-        return value, loadings
-
-    def _differences(self, rows: np.ndarray, groups: int | np.ndarray) -> tuple[Floats, Floats]:
-        focal, reference = self.places[rows, groups], self.places[rows, 0]
-        loadings = self.covariance.loadings(focal) - self.covariance.loadings(reference)
-        return self.vector[focal] - self.vector[reference], loadings
+    if not (answered[0] and answered[1:].any()):
+        return Reason.NO_ANSWERS
+    if (cells.all_right[row] & answered).any():
+        return Reason.ALL_RIGHT
+    return Reason.ALL_WRONG if (cells.all_wrong[row] & answered).any() else None

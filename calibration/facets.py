@@ -1,6 +1,7 @@
 """What DIF and position effects share: fitting a model in which a facet shifts difficulties."""
 
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Literal, Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError
 from calibration.fit import Fit
 from calibration.items import Floats
+from calibration.labels import Indices
+from calibration.parameters import Flags
 from calibration.runs import run
 from calibration.screening import Sample, extremes, tally
 
@@ -36,14 +39,34 @@ class Effect:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """Tables of items × levels. A cell without answers is both all wrong and all right."""
+
+    counts: Indices
+    all_wrong: Flags
+    all_right: Flags
+
+    @classmethod
+    def of(cls, sample: Sample, facet: Facet) -> Self:
+        responses, shape = sample.responses, (len(sample.maxima), facet.levels)
+        tallies = tally(responses.item * facet.levels + facet.level, responses.score, prod(shape))
+        all_wrong, all_right = extremes(tallies, sample.maxima.repeat(facet.levels))
+        return cls(
+            *(t.reshape(shape) for t in (tallies.sum(axis=1).astype(np.intp), all_wrong, all_right))
+        )
+
+    @property
+    def mixed(self) -> Flags:
+        return ~(self.all_wrong | self.all_right)
+
+
+@dataclass(frozen=True)
 class CellFit:
-    """A fit with one effect for each item at each level. The tables are items × levels."""
+    """A fit with one effect for each item at each level."""
 
     fit: Fit
-    counts: np.ndarray
-    all_wrong: np.ndarray
-    all_right: np.ndarray
-    effect: np.ndarray  # the effect's place among the effects, or −1
+    cells: Cells
+    effect: Indices  # items × levels: the effect's place among the effects, or −1
 
 
 def check_model(model: str) -> None:
@@ -56,15 +79,11 @@ def fit_cells(sample: Sample, facet: Facet, progress: Progress | None) -> CellFi
 
     Their effect would be infinite and their likelihood 1, so nothing else changes.
     """
-    responses = sample.responses
-    shape = (len(responses.items), facet.levels)
-    cell = responses.item * facet.levels + facet.level
-    tallies = tally(cell, responses.score, shape[0] * shape[1])
-    all_wrong, all_right = extremes(tallies, sample.maxima.repeat(facet.levels))
-    fit = run(replace(sample, facet=facet).select(~(all_wrong | all_right)[cell]), progress)
-    problem = fit.problem
-    effect = np.full(shape, -1)
+    responses, cells = sample.responses, Cells.of(sample, facet)
+    fit = run(
+        replace(sample, facet=facet).select(cells.mixed[responses.item, facet.level]), progress
+    )
+    problem, effect = fit.problem, np.full(cells.counts.shape, -1)
     rows = np.searchsorted(responses.items, problem.items)[problem.model.cell_item]
     effect[rows, problem.cell_level] = np.arange(len(rows))
-    counts = tallies.sum(axis=1).astype(int).reshape(shape)
-    return CellFit(fit, counts, all_wrong.reshape(shape), all_right.reshape(shape), effect)
+    return CellFit(fit, cells, effect)

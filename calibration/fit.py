@@ -41,8 +41,8 @@ class Fit:
     """Each item is in either `items` or `unestimable`, and always in `counts`.
 
     `deviance` is −2 log-likelihood without the priors. `populations` has the one key None if no
-    groups were given. Persons without a usable answer count nowhere, and a group whose answers are
-    all right or all wrong is in `unestimable_groups` instead.
+    groups were given. Persons without a usable answer count nowhere. A group without a finite mean
+    (all right, all wrong, no better than guessing) is in `unestimable_groups` instead.
     """
 
     converged: bool

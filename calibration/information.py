@@ -79,7 +79,7 @@ def _population_terms(posterior: Posterior, column: Indices) -> tuple[Indices, I
 def _add_items(
     posterior: Posterior, column: Indices, cell_columns: Indices, information: Floats
 ) -> None:
-    gradient, blocks = posterior.cell_derivatives(exact=True)
+    gradient, blocks, _ = posterior.cell_derivatives()
     carry = _with_shift(posterior)
     blocks = carry @ blocks @ carry.swapaxes(1, 2)
     # Slope and shift multiply, which adds a term of the first order to their cross derivative.

@@ -14,7 +14,7 @@ from calibration.connectivity import components
 from calibration.covariance import Covariance
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError, Label
-from calibration.facets import CellFit, Effect, FacetModel, check_model, fit_cells
+from calibration.facets import CellFit, Cells, Effect, FacetModel, check_model, fit_cells
 from calibration.fit import Fit
 from calibration.items import Item
 from calibration.labels import Indices, index_labels
@@ -94,13 +94,13 @@ def position_effects(
     none = run(replace(sample, facet=None), _stage(progress, 0))
     sample = sample.without(none.unestimable).screened()
     facet = cast(Facet, sample.facet)
-    _refuse_confounded(sample.responses, facet, starts)
+    _check_bands(Cells.of(sample, facet), starts)
     common = run(sample, _stage(progress, 1))
-    cells = fit_cells(sample, replace(facet, by_item=True), _stage(progress, 2))
+    by_item = fit_cells(sample, replace(facet, by_item=True), _stage(progress, 2))
     centre = float(common.posterior.parameters.effects.mean())
     ends = [*(starts[1:] - 1).tolist(), int(position.max())]
     return PositionEffects(
-        converged=none.converged and common.converged and cells.fit.converged,
+        converged=none.converged and common.converged and by_item.fit.converged,
         bands=tuple(
             map(Band, starts.tolist(), ends, np.bincount(facet.level).tolist(), _effects(common))
         ),
@@ -108,9 +108,9 @@ def position_effects(
             label: replace(item, steps=tuple(step + centre for step in item.steps))
             for label, item in common.items.items()
         },
-        item_effects=_item_effects(cells, responses.items.tolist()),
+        item_effects=_item_effects(by_item, responses.items.tolist()),
         unestimable=common.unestimable,
-        criteria=_criteria(none, common, cells),
+        criteria=_criteria(none, common, by_item),
     )
 
 
@@ -155,11 +155,14 @@ def _bands(position: Indices, given: Sequence[int] | None) -> tuple[Indices, Ind
     return starts[used], band
 
 
-def _refuse_confounded(responses: Responses, facet: Facet, starts: Indices) -> None:
-    shape = (facet.levels, len(responses.items))
-    part, _ = components(
-        sparse.csr_array((np.ones(len(facet.level)), (facet.level, responses.item)), shape)
-    )
+def _check_bands(cells: Cells, starts: Indices) -> None:
+    extreme = cells.all_wrong.all(axis=0) | cells.all_right.all(axis=0)
+    if extreme.any():
+        raise CalibrationError(
+            f"The band that starts at position {starts[extreme.argmax()]} has only right or only "
+            "wrong answers, and so no finite effect. Join it to its neighbour."
+        )
+    part, _ = components(sparse.csr_array(cells.counts.T))
     if (part != part[0]).any():
         raise CalibrationError(
             f"No items link the bands that start at positions {starts[0]} and "
@@ -179,21 +182,21 @@ def _effects(common: Fit) -> list[Effect]:
     return list(map(Effect.of, effects - effects.mean(), loadings - loadings.mean(axis=0)))
 
 
-def _item_effects(cells: CellFit, labels: list[Label]) -> dict[Label, tuple[float | None, ...]]:
+def _item_effects(by_item: CellFit, labels: list[Label]) -> dict[Label, tuple[float | None, ...]]:
     effects = np.ma.array(
-        cells.fit.posterior.parameters.effects[cells.effect], mask=cells.effect < 0
+        by_item.fit.posterior.parameters.effects[by_item.effect], mask=by_item.effect < 0
     )
     centred = (effects - effects.mean(axis=1, keepdims=True)).tolist()
-    answered = cells.counts.any(axis=1)
+    answered = by_item.cells.counts.any(axis=1)
     return {labels[row]: tuple(centred[row]) for row in np.flatnonzero(answered)}
 
 
-def _criteria(none: Fit, common: Fit, cells: CellFit) -> dict[PositionModel, Criteria]:
+def _criteria(none: Fit, common: Fit, by_item: CellFit) -> dict[PositionModel, Criteria]:
     """A cell with only right or only wrong answers is fitted perfectly, by one parameter."""
-    base, used = none.criteria, cells.counts > 0
-    by_item = int(used.sum() - used.any(axis=1).sum())
+    base, used = none.criteria, by_item.cells.counts > 0
+    effects = int(used.sum() - used.any(axis=1).sum())
     return {
         "none": base,
         "common": Criteria(common.deviance, base.parameters + used.shape[1] - 1, base.n),
-        "by_item": Criteria(cells.fit.deviance, base.parameters + by_item, base.n),
+        "by_item": Criteria(by_item.fit.deviance, base.parameters + effects, base.n),
     }

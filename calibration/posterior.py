@@ -62,17 +62,22 @@ class Posterior:
             self.heights, design.booklet, booklets, self.scale
         )
 
-    def cell_derivatives(self, exact: bool = False) -> tuple[Floats, Floats]:
-        """Each cell's gradient and complete-data information, by (a, c, d₁, d₂, …)."""
+    def cell_derivatives(self) -> tuple[Floats, Floats, Floats]:
+        """Each cell's gradient by (a, c, d₁, d₂, …), and its complete-data information.
+
+        The information comes observed and expected, which differ only with guessing.
+        """
         design, curves, guessers = self.design, self.curves, self.curves.guessers
         earned = design.scores_by_cell @ (self.weights if guessers.size else self.eap)
         moment = earned @ self.nodes if guessers.size else earned
         gradient, information = curves.partial_credit_derivatives(self.seen, design.tallies, moment)
+        expected = information
         if guessers.size:
-            gradient[guessers, :3], information[guessers, :3, :3] = curves.guessing_derivatives(
-                self.seen[guessers], earned[guessers], exact
+            expected, block = information.copy(), (guessers, slice(3), slice(3))
+            gradient[guessers, :3], information[block], expected[block] = (
+                curves.guessing_derivatives(self.seen[guessers], earned[guessers])
             )
-        return gradient, information
+        return gradient, information, expected
 
     def population_sums(self) -> tuple[Floats, Floats, Floats]:
         """For each population: its size, Σ E(θ − mean) and Σ E(θ − mean)²."""

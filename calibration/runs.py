@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.conditions import Grouping
@@ -9,7 +10,8 @@ from calibration.estimator import Progress, estimate
 from calibration.exceptions import CalibrationError, Label
 from calibration.fit import Fit
 from calibration.items import Item, Model
-from calibration.problem import pose
+from calibration.posterior import Posterior
+from calibration.problem import Problem, pose
 from calibration.responses import Responses
 from calibration.screening import Reason, Sample
 from calibration.settings import Settings
@@ -33,7 +35,8 @@ def calibrate(
     priors: the weak priors of `calibration.priors` on slopes and guessing.
     anchors: items fixed at these parameters. Every group's mean and variance are then free.
     groups: one label for each of `responses.persons`. Without anchors the group whose label sorts
-        first has mean 0, and also variance 1 where slopes are free.
+        first has mean 0, and also variance 1 where slopes are free. A group of under ten persons
+        shares the variance of the largest.
     max_scores: declared maxima. Otherwise an item's maximum is the highest score it was given.
     guessing: in the 3PL, the mode of the prior on c, such as 1 / options. 0 fixes c at 0.
     progress: called at each iteration with a rough share from 0 to 1. It may raise to cancel.
@@ -56,11 +59,24 @@ def run(sample: Sample, progress: Progress | None) -> Fit:
             problem.design, problem.model, problem.start, settings.max_iterations, report
         )
         iterations += solution.iterations
-        if not solution.runaway.any():
+        if items := problem.items[solution.runaway].tolist():
+            sample = sample.without(dict.fromkeys(items, Reason.RUNAWAY))
+        elif groups := _guessing_groups(problem, solution.posterior):
+            sample = sample.without_groups(dict.fromkeys(groups, Reason.RUNAWAY))
+        else:
             return Fit.of(problem, solution, iterations)
-        sample = sample.without(
-            dict.fromkeys(problem.items[solution.runaway].tolist(), Reason.RUNAWAY)
-        )
+
+
+def _guessing_groups(problem: Problem, posterior: Posterior) -> list[Label]:
+    """A group that does no better than chance sinks to where the items say nothing about it."""
+    if not problem.model.guesses.any() or len(problem.grouping.labels) == 1:
+        return []
+    means, variances = problem.model.moments(posterior.parameters)
+    group = problem.grouping.of_person
+    learnt = 1 - np.bincount(group, posterior.variance) / np.bincount(group) / variances
+    return problem.grouping.labels[
+        (learnt < 0.01) & (means < np.median(posterior.eap) - 5)
+    ].tolist()
 
 
 def _refuse_too_few(items: int, settings: Settings) -> None:

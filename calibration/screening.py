@@ -64,16 +64,18 @@ class Sample:
             if items := sample._hopeless_items():
                 sample = sample.without(items)
             elif groups := sample._extreme_groups():
-                labels, group = sample.grouping.labels.tolist(), sample.grouping.of_person
-                keep = np.array([label not in groups for label in labels])[group]
-                sample = sample.select(keep[sample.responses.person])
-                sample = replace(sample, unestimable_groups=sample.unestimable_groups | groups)
+                sample = sample.without_groups(groups)
             else:
                 return sample
 
     def without(self, items: dict[Label, Reason]) -> Self:
         keep = np.array([label not in items for label in self.responses.items.tolist()])
         return replace(self.select(keep[self.responses.item]), unestimable=self.unestimable | items)
+
+    def without_groups(self, groups: dict[Label, Reason]) -> Self:
+        keep = np.array([label not in groups for label in self.grouping.labels.tolist()])
+        sample = self.select(keep[self.grouping.of_person][self.responses.person])
+        return replace(sample, unestimable_groups=self.unestimable_groups | groups)
 
     def select(self, keep: Flags) -> Self:
         if keep.all():

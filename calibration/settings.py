@@ -22,6 +22,8 @@ class Settings:
     def __post_init__(self) -> None:
         if self.model not in get_args(Model):
             raise CalibrationError(f"The model must be rasch, 2pl or 3pl, not {self.model!r}.")
+        if self.max_iterations < 1:
+            raise CalibrationError("max_iterations must be at least 1.")
         for label, item in self.anchors.items():
             _check_anchor(label, item, self.max_scores.get(label))
         for label, maximum in self.max_scores.items():
