@@ -59,7 +59,8 @@ def flaw(run: Run) -> str:
             "Try a simpler model, the priors or more answers."
         )
     if is_stale(run):
-        return _("The run is stale: its answers are scored differently now. Run it again.")
+        message = _("Run {number} is stale: its answers are scored differently now. Run it again.")
+        return message.format(number=run.pk)
     return ""
 
 

@@ -25,7 +25,14 @@ from itembank.parameters.curves import record_fields
 LOW_SLOPE = 0.3
 LARGEST_ERROR = 1.0  # of b, or of a·b for a flat item, whose b alone says little
 MOST_PAIRS = 200
+MOST_BINS = 24
 FIT = ("infit", "infit_t", "outfit", "outfit_t")
+
+
+def histogram(values: np.ndarray) -> Row:
+    """A short Rasch test has few distinct scores, and narrow bins would look like a comb."""
+    bins = np.clip(len(np.unique(values.round(6))) // 2, 1, MOST_BINS)
+    return dict(zip(("counts", "edges"), np.histogram(values, bins), strict=True))
 
 
 def estimate_row(version: ItemVersion, placed: Placed, n: int | None) -> Row:
@@ -171,7 +178,6 @@ class Calibration:
         fit, versions, responses = self.fit, self.answers.versions, self.answers.responses
         prior = {"mean": fit.mean, "variance": max(fit.variance, 0.01)}
         theta = self._theta(estimate_abilities(responses, fit.items, "eap", **prior).theta)
-        counts, edges = np.histogram(theta, bins=24)
         curves = {}
         for label in fit.item_fit:
             # This also takes a form's position effect out.
@@ -186,7 +192,7 @@ class Calibration:
             ]
         frame = self.answers.frame.select("version", "answer", ability=theta[responses.person])
         return {
-            "persons": {"counts": counts, "edges": edges},
+            "persons": histogram(theta),
             "curves": curves,
             "options": option_curves(frame, {v.pk: v for v in versions.values()}),
         }

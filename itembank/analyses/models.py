@@ -32,7 +32,7 @@ WITH_ESTIMATES = (Kind.CALIBRATION, Kind.IMPORTED)
 class Basis(models.TextChoices):
     """How a run's estimates stand to the domain's scale."""
 
-    FIRST = "first", _("Made before there was a scale")
+    FIRST = "first", _("Not anchored, as the domain had no scale")
     ANCHORED = "anchored", _("Anchored to the scale")
     LINKED = "linked", _("Linked to the scale")
     FREE = "free", _("Free, not on the scale")

@@ -1,5 +1,6 @@
 """The jobs that analyse answers. With no batches named, each takes all that suit it."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -96,6 +97,8 @@ def parameters_order(
 ) -> Order:
     """Links the parameters in an item table. `scaling` is D, for a table that gives none."""
     scale_of(domain)
+    if not math.isfinite(scaling or 1):
+        raise Refusal(_("D must be a number, such as 1 or 1.702."))
     linking = {"link": link, "anchor_rule": anchor_rule, "adopt": adopt}
     arguments = {"domain": domain.code, "scaling": scaling, "sheet": sheet, **linking}
     title = _("Parameters from {file}").format(file=str(file.name).rpartition("/")[2])
@@ -126,6 +129,8 @@ def positions_order(
     domain: Domain, batches: Batches = (), bands: Sequence[int] = (), model: str = ModelName.RASCH
 ) -> Order:
     """`bands` lists the first position of each band."""
+    if not all(0 <= first < 2**31 for first in bands):
+        raise Refusal(_("A band starts at a position such as 1, 6 or 11."))
     title = _("Position effects in {domain}").format(domain=domain)
     return _order(Kind.POSITIONS, title, domain, batches, bands=list(bands), model=model)
 

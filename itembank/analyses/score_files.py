@@ -12,7 +12,8 @@ from itembank.analyses.adoption import flaw
 from itembank.analyses.models import Run
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
-from itembank.responses.batches import hash_persons
+from itembank.responses.batches import hash_persons, read_batch
+from itembank.responses.models import Batch
 from itembank.spreadsheets import inert
 
 
@@ -32,9 +33,7 @@ def download_scores(actor: Actor, run: Run, identifiers: Sequence[str] = ()) -> 
     table = table.join(known.with_row_index(), "pseudonym", how="left", maintain_order="left")
     named = table["person"].count()
     if given and not named:
-        raise Refusal(
-            _("None of these IDs is in the batches. Give them as the file of responses had them.")
-        )
+        raise _strangers()
     batches = {name: inert(name) for name in table["batch"].unique()}
     table = table.sort("index", nulls_last=True, maintain_order=True).select(
         *(["person"] if given else []),
@@ -44,3 +43,16 @@ def download_scores(actor: Actor, run: Run, identifiers: Sequence[str] = ()) -> 
     )
     audit.record(actor, run.bank, "downloaded", run, persons=len(table), identified=named)
     return f"{run.bank.slug}-scores-{run.pk}.csv", table.write_csv(null_value="").encode()
+
+
+def require_any_in(batches: Sequence[Batch], identifiers: Sequence[str]) -> None:
+    """For a caller that has the list before the scores, and can refuse before any work."""
+    hashes = hash_persons(batches[0].bank, identifiers).implode()
+    if not any(read_batch(batch)["person"].is_in(hashes).any() for batch in batches):
+        raise _strangers()
+
+
+def _strangers() -> Refusal:
+    return Refusal(
+        _("None of these IDs is in the batches. Give them as the file of responses had them.")
+    )

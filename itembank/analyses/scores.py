@@ -18,6 +18,7 @@ from calibration.persons import (
 from itembank.analyses.adoption import flaw, is_on_scale
 from itembank.analyses.answers import Answers, refusing
 from itembank.analyses.curves import items_of
+from itembank.analyses.estimates import histogram
 from itembank.analyses.models import WITH_ESTIMATES
 from itembank.analyses.runs import Findings, Source, find_run, naming, store
 from itembank.banks.models import Domain
@@ -45,7 +46,6 @@ def run(work: Work) -> None:
     with refusing():
         table, reliabilities = _score(work, answers, items, pool, scale)
     scores = table["score"].drop_nulls().to_numpy()
-    counts, edges = np.histogram(scores, bins=20)
     summary = {
         "persons": len(table),
         "scored": len(scores),
@@ -58,7 +58,7 @@ def run(work: Work) -> None:
     details = {
         "items_left_out": [naming(v) for v in versions if v.label not in items],
         "pool_points": sum(item.max_score for item in pool),
-        "charts": {"persons": {"counts": counts, "edges": edges}, "parameters": items},
+        "charts": {"persons": histogram(scores), "parameters": items},
     }
     buffer = io.BytesIO()
     table.write_parquet(buffer)

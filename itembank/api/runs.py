@@ -100,10 +100,12 @@ class Scores(RunView):
     @extend_schema(request=PersonIds, responses=FILE)
     def post(self, request: Request, bank: str, pk: int) -> FileResponse:
         """The score file of a scoring run, with the IDs that are supplied."""
-        from itembank.loop.scores import score_file
+        from itembank.analyses.score_files import download_scores
+        from itembank.loop.scores import read_ids
 
         run = find_run(self.bank, pk, Kind.SCORES)
-        return _file(*score_file(self.actor, run, self.given(PersonIds).get("ids")))
+        identifiers = read_ids(self.given(PersonIds).get("ids"))
+        return _file(*download_scores(self.actor, run, identifiers))
 
 
 @extend_schema(tags=["analyses"])

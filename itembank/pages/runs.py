@@ -136,10 +136,12 @@ def table(visit: Visit, pk: int, extension: str) -> HttpResponse:
 
 @bank_page("calibration", Can.MAINTAIN, POST)
 def scores(visit: Visit, pk: int) -> HttpResponse:
-    from itembank.loop.scores import score_file
+    from itembank.analyses.score_files import download_scores
+    from itembank.loop.scores import read_ids
 
     found = find_run(visit.bank, pk, Kind.SCORES)
-    return attachment(*score_file(visit.actor, found, visit.request.FILES.get("ids")))
+    identifiers = read_ids(visit.request.FILES.get("ids"))
+    return attachment(*download_scores(visit.actor, found, identifiers))
 
 
 @bank_page("calibration")

@@ -82,9 +82,11 @@ def sorting(context: Any, column: str, label: str) -> SafeString:
 
 
 @register.inclusion_tag("analyses/parts/chart.html")
-def run_chart(run: Run, name: str, alt: str, item: str = "") -> dict[str, Any]:
+def run_chart(
+    run: Run, name: str, alt: str, item: str = "", narrow: bool = False
+) -> dict[str, Any]:
     url = reverse("run-chart", args=[run.bank.slug, run.pk, name])
-    return {"url": f"{url}?{urlencode({'item': item})}", "alt": alt}
+    return {"url": f"{url}?{urlencode({'item': item})}", "alt": alt, "narrow": narrow}
 
 
 @register.filter
@@ -100,7 +102,7 @@ def item_statistics(context: Any, version: ItemVersion) -> dict[str, Any]:
     names = list(edition.values_list("structured_id", flat=True))
     runs = bank.runs.filter(batches__items__version__in=edition)
     found = []
-    for kind in (Kind.CALIBRATION, Kind.CLASSICAL, Kind.DIF):
+    for kind in (Kind.CLASSICAL, Kind.CALIBRATION, Kind.DIF):
         run = runs.filter(kind=kind).exclude(domain__in=bank.domains.exclude(items=version.item))
         if (newest := run.first()) and (row := next(filter(None, map(newest.row, names)), None)):
             found.append((newest, row, bool(stale_among([newest], bank))))

@@ -9,6 +9,7 @@ from itembank.analyses.orders import scores_order
 from itembank.analyses.runs import find_run
 from itembank.commands.analyses import AnalysisCommand, out_path
 from itembank.commands.base import Result, file_argument
+from itembank.responses.lookup import choose_batches
 
 
 class Command(AnalysisCommand):
@@ -24,11 +25,16 @@ class Command(AnalysisCommand):
     def run(
         self, domain: str, batches: list[str], number: int | None, ids: File | None, out: Path
     ) -> Result:
-        from itembank.loop.scores import score_file
+        from itembank.analyses.score_files import download_scores, require_any_in
+        from itembank.loop.scores import read_ids
 
         calibration = None if number is None else find_run(self.bank, number, *WITH_ESTIMATES)
-        result = self.analyse(scores_order(self.bank.domain(domain), batches, calibration))
-        _name, data = score_file(OPERATOR, find_run(self.bank, result["run"]), ids)
+        chosen = self.bank.domain(domain)
+        order = scores_order(chosen, batches, calibration)
+        if identifiers := read_ids(ids):
+            require_any_in(choose_batches(chosen, order.arguments["batches"]), identifiers)
+        result = self.analyse(order)
+        _name, data = download_scores(OPERATOR, find_run(self.bank, result["run"]), identifiers)
         out.touch(0o600)
         out.write_bytes(data)
         return result | {"file": str(out)}
