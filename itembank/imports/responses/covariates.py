@@ -5,12 +5,19 @@ import polars as pl
 from django.utils.translation import gettext as _
 
 from itembank.imports.responses.layout import Layout
-from itembank.imports.tables import Table
+from itembank.imports.tables import Aliases, Table
 
 MAX_COVARIATES = 100
 _EMAIL = r"\w@[\w-]+\.\w"
 _FULL_NAME = r"^\p{Lu}[\p{L}.'-]+,? \p{Lu}[\p{L} .'-]+$"
 _MEASURE = r"^[-+]?(\d{1,3}|\d*[.,]\d+)$"
+_usual = Aliases(
+    {
+        "school": ["schule", "class", "klasse", "section", "course", "kurs", "group", "gruppe"],
+        "country": ["land", "region", "language", "sprache"],
+        "booklet": ["testheft", "form"],
+    }
+)
 
 
 def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Series]:
@@ -29,7 +36,8 @@ def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Serie
         pairs = frame.drop_nulls().unique()
         values, count = pairs["value"].unique(), pairs["person"].n_unique()
         asked = layout.mapped(column) == "covariate"
-        if values.str.contains(_EMAIL).any() or (not asked and _identifies(values, len(pairs))):
+        doubtful = not asked and not _usual(column)
+        if values.str.contains(_EMAIL).any() or (doubtful and _identifies(values, len(pairs))):
             layout.roles[column] = "private"
         elif not asked and (not count or len(pairs) > 1.5 * count):
             layout.roles[column] = "ignore"
@@ -43,12 +51,13 @@ def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Serie
 
 
 def _tidy(table: Table, column: str) -> pl.Series:
-    """With SPSS's labels, without missing codes, and each value in its commonest letter case."""
+    """With SPSS's labels, without missing codes, and each value in its commonest spelling."""
     cells = table.frame[column]
     counts = cells.alias("text").drop_nulls().value_counts()
     text, missing = pl.col("text"), ["NA", *table.missing.get(column, ())]
     labels = {code: label for code, label in table.labels.get(column, {}).items() if label}
-    commonest = text.sort_by("count", "text").last().over(text.str.to_lowercase())
+    spelling = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s|\.$", "")
+    commonest = text.sort_by("count", "text").last().over(spelling)
     tidy = counts.select(text, tidy=pl.when(~text.is_in(missing)).then(commonest.replace(labels)))
     changed = tidy.filter(text.ne_missing(pl.col("tidy")))
     return cells.replace(changed["text"], changed["tidy"]) if len(changed) else cells
@@ -58,4 +67,4 @@ def _identifies(values: pl.Series, count: int) -> bool:
     """Nearly everybody has a value of their own, and it is no age or measurement."""
     if len(values) <= 0.6 * count or values.str.contains(_MEASURE).all():
         return False
-    return len(values) >= 5 or bool(values.str.contains(_FULL_NAME).all())
+    return len(values) >= 5 or (len(values) == count and values.str.contains(_FULL_NAME).all())

@@ -21,7 +21,7 @@ from itembank.imports.responses.plain import arrange_plain
 from itembank.imports.responses.values import Fault, Interpreter, Value
 from itembank.imports.tables import read_table
 from itembank.imports.tables.distinct import distinct
-from itembank.imports.tables.table import FAULT
+from itembank.imports.tables.table import FAULT, fault
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ def examine(
         return bool(named) or text in items or is_moodle_header(text)
 
     table = read_table(file, data, known, options.sheet)
+    if table.frame.is_empty():
+        table.refuse([fault(None, None, "empty", _("There are no rows below the header."))])
     report(0.4)
     layout = (
         arrange_canvas(table, mapped)
@@ -59,7 +61,12 @@ def examine(
     layout.faults.append(_faults(layout, cells, values))
     report(0.6)
     identifiers, persons = _persons(layout)
-    covariates = choose_covariates(layout, persons)
+    # An analysis over several batches finds a covariate by its name.
+    earlier = bank.batches.values_list("covariates", flat=True)
+    spelt = {name.casefold(): name for listed in earlier for name in listed}
+    covariates: dict[str, pl.Series] = {}
+    for name, column in choose_covariates(layout, persons).items():
+        covariates[spelt.pop(name.casefold(), name)] = column
     _note_columns(layout)
     _note_values(layout, interpret)
     return Examined(layout, cells, values, identifiers, persons, covariates)
@@ -80,7 +87,7 @@ def _faults(layout: Layout, cells: Cells, values: list[Value | Fault]) -> pl.Dat
     if not faults:
         return pl.DataFrame(schema=FAULT)
     causes = pl.DataFrame(
-        [(index, fault.column, fault.kind, fault.message) for index, fault in faults.items()],
+        [(index, one.column, one.kind, one.message) for index, one in faults.items()],
         {"entry": pl.UInt32, "column": pl.String, "kind": pl.String, "message": pl.String},
         orient="row",
     )

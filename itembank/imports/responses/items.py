@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.errors import some
+from itembank.imports.responses.flags import flag
 from itembank.imports.tables import fold
 from itembank.imports.tables.table import shorten
 from itembank.items import markup
@@ -50,8 +51,12 @@ class ItemNames:
             raise ValueError(
                 _(
                     "“{name}” has several versions ({ids}). Say which was given, with --release "
-                    "or with --column {name}=ID."
-                ).format(name=name, ids=some([text for _pk, text, _status in fitting]))
+                    "or with {flag}."
+                ).format(
+                    name=name,
+                    flag=flag("--column", name, "ID"),
+                    ids=some([text for _pk, text, _status in fitting]),
+                )
             )
         return fitting[0][0]
 
@@ -68,8 +73,8 @@ class ItemNames:
     def unknown(name: str) -> str:
         return _(
             "The bank has no item “{name}”. Import it first, or say what it is with "
-            "--column “{name}=ID” (or =covariate, or =ignore)."
-        ).format(name=shorten(name))
+            "{flag} (or =covariate, or =ignore)."
+        ).format(name=shorten(name), flag=flag("--column", name, "ID"))
 
     @staticmethod
     def unnamed() -> str:

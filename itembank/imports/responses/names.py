@@ -38,7 +38,8 @@ personal = Aliases(
 _PRIVATE = re.compile(
     "name$|^name|mail|add?ress|anschrift|strasse|street|phone|telefon|mobil|handy|^tel$|^ip$|"
     "^dob$|birthda|dateofbirth|geburtsdatum|geburtstag|^plz$|postleitzahl|postcode|postalcode|"
-    "^zip(code)?$|^(pre)?nom$"
+    "^zip(code)?$|^(pre)?nom$|^(teacher|instructor|lehrer(in)?|lehrkraft|parent|eltern)$|"
+    "^(comments?|remarks?|notes|kommentare?|bemerkung(en)?|anmerkung(en)?)$"
 )
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-import polars as pl
 from django.utils.translation import gettext as _
 
 from itembank.imports.responses import names
@@ -11,8 +10,9 @@ from itembank.imports.responses.layout import ROLES, Layout, Mapped, Source
 from itembank.imports.tables import Table
 
 _ABOUT_ITEMS = re.compile(r"itemcov_|qmatrix|item_family$")
-_NO_PERSONS = (
-    "key|answer key|lösung|schlüssel|total|sum|summe|gesamt|mean|average|mittelwert|durchschnitt"
+_NO_PERSON = (
+    "(?i)^(key|answer key|lösung|schlüssel|total|sum|summe|gesamt|mean|average|mittelwert|"
+    "durchschnitt):?$"
 )
 
 
@@ -24,9 +24,10 @@ def arrange_plain(table: Table, mapped: Mapped, items: ItemNames) -> Layout:
 
 
 def _long(layout: Layout) -> Layout:
-    headers = {name.lower(): name for name in layout.table.frame.columns if not layout.mapped(name)}
+    headers = {name.lower(): name for name in layout.table.frame.columns}
     if headers.keys() >= {"id", "item", "resp"}:
         layout.kind = "irw"
+        headers = {key: name for key, name in headers.items() if not layout.mapped(name)}
         layout.roles |= {headers[name]: "ignore" for name in headers if _ABOUT_ITEMS.match(name)}
     layout.assign_roles()
     if layout.kind == "irw" and (parts := [headers[n] for n in ("wave", "rater") if n in headers]):
@@ -43,7 +44,10 @@ def _long(layout: Layout) -> Layout:
     if item and (score or answer or either):
         unsettled = not score and not answer
         layout.add_source(Source("", item, score, answer or either, unsettled))
-    if not layout.person_parts and len(layout.table.frame):
+    if item and (no_item := layout.table.frame[item].is_null()).any():
+        totals = layout.table.frame.to_series().str.contains(_NO_PERSON)
+        layout.skip(no_item & totals, _("a key or a total"))
+    if not layout.person_parts:
         message = _("No column names the person. Say which does with --column HEADER=person.")
         layout.object(None, "column", message)
     _check_row_numbers(layout)
@@ -86,6 +90,6 @@ def _wide(layout: Layout, items: ItemNames) -> Layout:
         )
         layout.object(None, "layout", message)
     if layout.person_parts:
-        first: pl.Series = table.frame[layout.person_parts[0]]
-        layout.skip(first.str.contains(f"(?i)^({_NO_PERSONS}):?$"), _("a key or a total"))
+        totals = table.frame[layout.person_parts[0]].str.contains(_NO_PERSON)
+        layout.skip(totals, _("a key or a total"))
     return layout

@@ -6,12 +6,13 @@ person, item, attempt and day are the same, the answers agree far beyond chance.
 
 import numpy as np
 import polars as pl
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.imports.responses.layout import Layout
 from itembank.imports.tables.table import FAULT, fault
+from itembank.items.models import ItemVersion
 from itembank.responses.batches import read_batch
 from itembank.responses.models import Batch, BatchItem
 
@@ -25,8 +26,8 @@ def without_repeats(
 ) -> pl.DataFrame:
     """`index` is each answer's row in the table. Refuses a repeat whose answers were changed."""
     repeated = np.zeros(len(answers), bool)
-    for batch in _candidates(bank, answers):
-        pairs = _pairs(answers, read_batch(batch))
+    for batch, items in _candidates(bank, answers):
+        pairs = _pairs(answers, read_batch(batch), items)
         if not _is_repeat(pairs, batch):
             continue
         changed = pairs.filter(~pl.col("same"))["at"].to_numpy()
@@ -52,7 +53,8 @@ def without_repeats(
     return answers.filter(~repeated) if repeated.any() else answers
 
 
-def _candidates(bank: Bank, answers: pl.DataFrame) -> QuerySet[Batch]:
+def _candidates(bank: Bank, answers: pl.DataFrame) -> list[tuple[Batch, dict[int, int]]]:
+    """Batches with the same items and days, and the item of each version in either."""
     days = answers["date"]
     overlapping = Q(pk=None)
     if days.null_count() < len(days):
@@ -61,22 +63,28 @@ def _candidates(bank: Bank, answers: pl.DataFrame) -> QuerySet[Batch]:
         overlapping |= Q(first_date=F("last_date"))
     batches = bank.batches.filter(overlapping)
     held = BatchItem.objects.filter(batch__in=batches).values_list("batch", "version")
-    versions = set(answers["version"].unique()) if held else set()
-    return batches.filter(pk__in={batch for batch, version in held if version in versions})
+    if not held:
+        return []
+    # After a key correction the same source ID names another version, so items are compared.
+    items = dict(ItemVersion.objects.filter(item__bank=bank).values_list("pk", "item"))
+    answered = {items[version] for version in answers["version"].unique()}
+    sharing = {batch for batch, version in held if items[version] in answered}
+    return [(batch, items) for batch in batches if batch.pk in sharing]
 
 
-def _pairs(answers: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
+def _pairs(answers: pl.DataFrame, stored: pl.DataFrame, items: dict[int, int]) -> pl.DataFrame:
     """The answers with a counterpart in the batch: their place, and whether the two are equal."""
-    keys = ["person", "version", "attempt"]
+    keys = ["person", "item", "attempt"]
+    item = pl.col("version").replace_strict(items).alias("item")
     new, old = (
-        frame.lazy().select("person", "version", pl.col("attempt").fill_null(1), "date", *_VALUE)
+        frame.lazy().select("person", item, pl.col("attempt").fill_null(1), "date", *_VALUE)
         for frame in (answers, stored)
     )
     pairs = new.with_row_index("at").join(old, keys)
     pairs = pairs.filter(pl.col("date").is_null() | (pl.col("date") == pl.col("date_right")))
     # One export may have raw answers and the next only scores.
     equal = [(pl.col(name) == pl.col(f"{name}_right")).fill_null(True) for name in _VALUE]
-    return pairs.select("at", "version", "date", *_VALUE, same=pl.all_horizontal(equal)).collect()
+    return pairs.select("at", "item", "date", *_VALUE, same=pl.all_horizontal(equal)).collect()
 
 
 def _is_repeat(pairs: pl.DataFrame, batch: Batch) -> bool:
@@ -85,7 +93,7 @@ def _is_repeat(pairs: pl.DataFrame, batch: Batch) -> bool:
     disagreements = len(pairs) - int(pairs["same"].sum())
     if not disagreements and (not pairs["date"].has_nulls() or len(pairs) == batch.responses):
         return True
-    counts = pairs.group_by("version", *_VALUE).len()
+    counts = pairs.group_by("item", *_VALUE).len()
     count = pl.col("len").cast(pl.Float64)
-    by_chance = len(pairs) - counts.select((count**2 / count.sum().over("version")).sum()).item()
+    by_chance = len(pairs) - counts.select((count**2 / count.sum().over("item")).sum()).item()
     return by_chance >= MIN_CHANCE_DISAGREEMENTS and disagreements <= (1 - MIN_KAPPA) * by_chance

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from itembank.imports.options import ResponseOptions
 from itembank.imports.responses.cells import Entry, Slot
 from itembank.imports.responses.digits import ANSWERS, SCORES, UNCLEAR, settle_digits
+from itembank.imports.responses.flags import if_missing
 from itembank.imports.responses.layout import Layout
 from itembank.imports.responses.missing import MissingCodes, whole_number
 from itembank.imports.tables import Aliases
@@ -88,7 +89,7 @@ class Interpreter:
         meaning = self.missing.meaning(slot, column, text)
         if meaning == "unknown":
             message = _("“{value}” is declared as missing, but not why.").format(value=text)
-            raise Fault("missing_code", column, text, f"{message} {_if_missing(text or '')}")
+            raise Fault("missing_code", column, text, f"{message} {if_missing(text or '')}")
         return meaning
 
     def _answered(self, slot: Slot, version: ItemVersion, text: str, points: int | None) -> Value:
@@ -140,7 +141,7 @@ class Interpreter:
             return response.read(spelt or (by_words if len(text) > 1 else None) or text)
         except ValueError as error:
             cause = str(error).replace(text, shorten(text))
-            message = f"{version.label}: {cause} {_if_missing(text)}"
+            message = f"{version.label}: {cause} {if_missing(text)}"
             raise Fault("answer", slot.source.answer, text, message) from error
 
     def _letters_by_words(self, response: Choice, text: str) -> str | None:
@@ -177,15 +178,8 @@ class Interpreter:
         if whole_number(text) == top + 1 and not lowest and not out_of:
             hints.append(_("If scores count from 1, say --lowest-score 1."))
         if whole_number(text) is not None or not numbers_in(text):
-            hints.append(_if_missing(text))
+            hints.append(if_missing(text))
         raise Fault("score", slot.source.column, text, " ".join(hints))
-
-
-def _if_missing(text: str) -> str:
-    return _(
-        "If it marks a missing answer, say --missing {code}=omitted "
-        "(or not_reached, not_presented)."
-    ).format(code=shorten(text))
 
 
 def _could_be_either(version: ItemVersion, text: str) -> bool:

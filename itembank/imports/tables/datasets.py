@@ -1,17 +1,20 @@
 """SPSS and Parquet, whose columns have names and types. Their rows count from 1."""
 
-import io
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 import polars as pl
-import pyreadstat
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
 from itembank.imports.tables import limits
 from itembank.imports.tables.headers import trimmed, unique_names, without_empty_rows
 from itembank.imports.tables.table import Table
+
+_SPSS_PROCESS = Path(__file__).with_name("spss_process.py")
 
 
 def read_parquet(file: str, data: bytes) -> Table:
@@ -24,22 +27,20 @@ def read_parquet(file: str, data: bytes) -> Table:
 
 
 def read_spss(file: str, data: bytes) -> Table:
+    command = [sys.executable, "-P", str(_SPSS_PROCESS), str(limits.MAX_CELLS)]
     try:
-        _none, about = pyreadstat.read_sav(
-            io.BytesIO(data), metadataonly=True, output_format="dict"
+        done = subprocess.run(
+            command, input=data, capture_output=True, check=True, timeout=limits.MAX_SPSS_SECONDS
         )
-        limits.check_shape(about.number_rows or 0, about.number_columns or 0)
-        frame, about = pyreadstat.read_sav(
-            io.BytesIO(data), user_missing=True, output_format="polars"
-        )
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
+    except subprocess.SubprocessError as error:
         raise Refusal(_("The SPSS file is damaged or incomplete.")) from error
+    frame, rows, value_labels, spans = pickle.loads(done.stdout)
+    limits.check_shape(rows, frame.width)
     labels = {
         name: dict(zip(_text(pl.Series(list(by_code))), by_code.values(), strict=True))
-        for name, by_code in about.variable_value_labels.items()
+        for name, by_code in value_labels.items()
     }
     missing = {}
-    spans: dict[str, Any] = about.missing_ranges
     for name, ranges in spans.items():
         used = frame[name].drop_nulls().unique()
         declared = [any(span["lo"] <= code <= span["hi"] for span in ranges) for code in used]

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import re
+import unicodedata
 import zlib
 from contextlib import suppress
 from itertools import islice
@@ -22,6 +23,7 @@ DELIMITERS = ",;\t|"
 SAMPLE_LINES = 40
 SAMPLE_CHARACTERS = 200_000
 SNIFFED_CHARACTERS = 4000
+ROWS_AT_ONCE = 10_000
 csv.field_size_limit(limits.MAX_BYTES)
 
 
@@ -35,9 +37,11 @@ def unpack(data: bytes) -> bytes:
 
 
 def read_delimited(data: bytes) -> Grid:
-    text = decode(data)
+    text = unicodedata.normalize("NFC", decode(data))
     if "\0" in text:
-        raise Refusal(_("The file is no table in CSV, TSV, xlsx, xls, ods, SPSS or Parquet."))
+        line = text.count("\n", 0, text.index("\0")) + 1
+        message = _("The file is damaged or not text: line {line} holds a NUL character.")
+        raise Refusal(message.format(line=line))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Excel obeys this line and does not show it, so it has no row number.
@@ -70,7 +74,7 @@ def _read_regular(text: str, sample: str, delimiter: str) -> pl.DataFrame | None
             text.encode(),
             has_header=False,
             separator=delimiter,
-            schema=dict.fromkeys(map(str, range(width)), pl.String),
+            schema=_text_columns(width),
             missing_columns="insert",
             truncate_ragged_lines=False,
         )
@@ -79,17 +83,19 @@ def _read_regular(text: str, sample: str, delimiter: str) -> pl.DataFrame | None
 
 def _read_leniently(text: str, delimiter: str) -> pl.DataFrame:
     """As a spreadsheet reads what a person typed: 5" nails, or spaces around quotes."""
-    rows: list[list[str]] = []
     # The last line is swallowed by any quote that is left open.
     lines = io.StringIO(text.removesuffix("\n") + "\n\0")
-    width = 0
-    for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-        width = max(width, len(row))
-        limits.check_shape(len(rows), width)
-        rows.append(row)
-    if rows.pop() != ["\0"]:
-        raise Refusal(
-            _("Row {row} opens a quotation mark that is never closed.").format(row=len(rows) + 1)
-        )
-    padded = [row + [""] * (width - len(row)) for row in rows]
-    return pl.DataFrame(padded, dict.fromkeys(map(str, range(width)), pl.String), orient="row")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    frames, count, width = [], 0, 1
+    while rows := list(islice(reader, ROWS_AT_ONCE)):
+        count, width, last = count + len(rows), max(width, *map(len, rows)), rows[-1]
+        limits.check_shape(count - 1, width)
+        padded = [row + [""] * (width - len(row)) for row in rows]
+        frames.append(pl.DataFrame(padded, _text_columns(width), orient="row"))
+    if last != ["\0"]:
+        raise Refusal(_("Row {row} opens a quotation mark that is never closed.").format(row=count))
+    return pl.concat(frames, how="diagonal")[:-1]
+
+
+def _text_columns(width: int) -> pl.Schema:
+    return pl.Schema(dict.fromkeys(map(str, range(width)), pl.String))

@@ -7,6 +7,7 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 200_000_000
 MAX_SHEET_CELLS = 30_000_000  # a spreadsheet's cells pass through Python one by one
+MAX_SPSS_SECONDS = 600
 
 
 def check_bytes(count: int) -> None:

@@ -36,7 +36,8 @@ def numbers(table: Table, column: str, *, whole: bool = False) -> Reading:
 def _parse(texts: pl.Series, whole: bool, delimiter: str) -> tuple[pl.Series, pl.Series]:
     """The values, and which of them the column does not settle, such as 1,234."""
     texts = (
-        texts.str.replace("^[−–]", "-")
+        texts.str.normalize("NFKC")
+        .str.replace("^[−–]", "-")
         .str.strip_prefix("'")
         .str.replace_all(r"[\s'’](\d{3})", "$1")
     )

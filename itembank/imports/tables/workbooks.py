@@ -1,6 +1,7 @@
 """xlsx, xls and ods."""
 
 import io
+import unicodedata
 from datetime import datetime, time
 from typing import Any
 
@@ -65,4 +66,4 @@ def _text(value: Any) -> str:
         return str(int(value)) if value.is_integer() else f"{value:.15g}"
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
-    return str(value)
+    return unicodedata.normalize("NFC", str(value))

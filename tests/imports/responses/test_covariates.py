@@ -1,6 +1,6 @@
 import pytest
 
-from tests.imports.responses.helpers import frame_of, read, refusal, stored
+from tests.imports.responses.helpers import frame_of, read, refusal, store, stored
 from tests.imports.tables.saving import as_csv, as_spss
 
 pytestmark = pytest.mark.usefixtures("items")
@@ -18,6 +18,7 @@ def with_column(header, values):
         ("Geburtsdatum", ["01.02.2010"] * 2),
         ("Matrikelnummer", ["1", "2"]),
         ("contact", ["a@example.org", "none", "none"]),
+        ("Lehrkraft", ["Aa", "Aa"]),
         ("Kind", ["Aa Bb", "Cc, Dd"]),
         ("token", [f"x{n}" for n in range(9)]),
     ],
@@ -45,7 +46,9 @@ def test_names_can_tell_persons_apart_and_are_neither_stored_nor_quoted(bank):
 @pytest.mark.parametrize(
     ("values", "expected"),
     [
-        (["girl", "Girl", "girl", "NA", ""], ["girl", "girl", "girl", None, None]),
+        (["girl", "Girl.", "girl", "NA", ""], ["girl", "girl", "girl", None, None]),
+        (["North School", "South School"], ["North School", "South School"]),
+        (["Süd", "Su\u0308d"], ["Süd", "Süd"]),
         (["11", "12", "13", "14", "15"], ["11", "12", "13", "14", "15"]),
         (["007", "7"], ["007", "7"]),
     ],
@@ -58,6 +61,11 @@ def test_a_long_file_needs_a_covariate_only_once_for_each_person(bank):
     text = "person,item,score,group,theta\n1,S1,1,a,.3\n1,S2,1,,.8\n2,S1,0,b,-1\n2,S2,0,,-2\n"
     assert stored(bank, text, "covariate:group") == ["a", "a", "b", "b"]
     assert "Columns not used: theta." in read(bank, text).notes
+
+
+def test_a_covariate_keeps_the_spelling_of_earlier_batches(bank):
+    store(bank, "person,Group,S2\n1,a,2\n")
+    assert read(bank, with_column("GROUP", ["a"])).prepared.fields["covariates"] == ["Group"]
 
 
 def test_spss_covariates_take_their_labels(bank):

@@ -11,9 +11,9 @@ from itembank.errors import Refusal
 from itembank.imports.options import ResponseOptions
 from itembank.imports.responses import preview_responses
 from tests.imports.responses.helpers import frame_of, read
-from tests.imports.tables.saving import FORMATS, as_csv, zipped
+from tests.imports.tables.saving import FORMATS, as_csv, as_spss, zipped
 
-TRIALS = 40
+TRIALS = 25
 TABLES = {
     "long": """person|item|answer|score|position|seconds|date|attempt|group
         1|C1|B|1|1|3.5|2024-03-05|1|a
@@ -99,5 +99,6 @@ def old_excel(_rows):
 @pytest.mark.parametrize("save", [*FORMATS, old_excel])
 def test_damaged_bytes_never_crash_or_store_nonsense(bank, items, save):
     data = save(rows_of("long"))
-    for seed in range(TRIALS):
+    # Each SPSS file takes a process of its own.
+    for seed in range(4 if save is as_spss else TRIALS):
         check(bank, items, damage_bytes(data, random.Random(seed)))

@@ -33,6 +33,7 @@ def test_a_long_file_keeps_every_column(bank, items):
         "Ergebnisse\n\nProband;Aufgabe;Punkte\n7;s1;0,0\n\n007; S2 ;2,0\n007;S1;1,0\n",
         "Student ID,s2,S1,Total\nKey,2,1,3\n007,2.0,TRUE,3\n7,NA,FALSE,0\nMean,2,0.5,1.5\n",
         "id,item,resp,itemcov_x\n007,S1,1,a\n007,S2,2,b\n7,S1,0,a\n7,S2,NA,b\n",
+        LONG + "Total,,3\n",
         "person,M0031111,m0041111\n7,0,\n007,1,2\n",
     ],
 )

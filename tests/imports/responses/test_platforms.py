@@ -47,7 +47,7 @@ def test_moodle_in_german_gives_the_same_answers(bank):
 
 
 def test_a_moodle_position_is_no_item_until_someone_says_so(bank):
-    assert "--column “Q1=ID”" in str(refusal(bank, GRADES))
+    assert "--column Q1=ID" in str(refusal(bank, GRADES))
 
 
 def test_a_mark_between_two_points_is_refused(bank):

@@ -3,6 +3,9 @@ from datetime import date
 import numpy as np
 import pytest
 
+from itembank.accounts.actors import OPERATOR
+from itembank.items.versions import correct_key
+from tests.builders import CHOICE
 from tests.imports.responses.helpers import add_items, places, read, refusal, store
 from tests.imports.tables.saving import as_csv
 
@@ -65,6 +68,14 @@ def test_other_people_under_the_same_numbers_are_all_kept(bank, day, persons):
     store(bank, file(sittings(range(persons), 1, day)), "5a")
     batch, _new = store(bank, file(sittings(range(persons), 2, day)), "5b")
     assert batch.responses == persons * 10
+
+
+def test_a_key_correction_does_not_hide_a_repeat(bank, maths):
+    version = add_items(maths, {"C1": CHOICE})["C1"]
+    store(bank, "person,date,C1\n1,2024-03-05,A\n", "March")
+    correct_key(OPERATOR, version, "A")
+    batch, _new = store(bank, "person,date,C1\n1,2024-03-05,A\n2,2024-04-05,A\n", "April")
+    assert batch.responses == 1
 
 
 def test_the_same_answers_on_another_day_are_a_new_sitting(bank):

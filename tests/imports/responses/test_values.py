@@ -25,7 +25,7 @@ def test_missing_answers_mean_what_they_say(bank):
     [
         ("9", "--missing 9=omitted"),
         ("99", "--missing 99=omitted"),
-        ("-1", "--missing -1=omitted"),
+        ("-1", "--missing=-1=omitted"),
         ("0.5", "whole points from 0 to 2"),
         ("3", "--lowest-score 1"),
         ("x", "“x” is no score"),

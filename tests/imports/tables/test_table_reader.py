@@ -110,6 +110,7 @@ def test_spss_brings_labels_and_declared_missing_codes():
         ("id,a\n1,2\n2,0,5\n", "Row 3 has more cells"),
         ("id,a\n" + "1,2\n" * 100 + "2,0,5\n", "Row 102 has more cells"),
         ('id,a\n1,2\n2,"open\n3,4\n', "Row 3 opens a quotation mark"),
+        ("id,a\n" + "1,2\n" * 100 + "2,x\0\n", "line 102 holds a NUL"),
         (gzip.compress(CLEAN.encode())[:-9], "gzip file is damaged"),
         (zipped({"word/document.xml": ""}), "no workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
@@ -118,6 +119,16 @@ def test_spss_brings_labels_and_declared_missing_codes():
 def test_a_broken_file_is_refused_with_its_name_and_the_cause(data, cause):
     with pytest.raises(Refusal, match=f"t.csv: .*{cause}"):
         read(data)
+
+
+def test_an_spss_file_that_crashes_the_parser_is_refused():
+    data = as_spss(
+        [("id", "a", "d", "s"), (1, 2.0, date(2024, 1, 1), "x")],
+        variable_value_labels={"a": {1: "x", 9: "y"}, "s": {"x": "y"}},
+        missing_ranges={"a": [9], "s": ["x"]},
+    )
+    with pytest.raises(Refusal, match="SPSS file is damaged"):
+        read(data.replace(b"ID      \2\0\0\0\0\0\0", b"ID      \2\0\0\0\x0099"))
 
 
 def test_a_stray_cell_at_the_sheets_far_corner_is_refused_before_it_fills_the_memory():
