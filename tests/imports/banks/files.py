@@ -48,8 +48,10 @@ def answers(*pairs, more=""):
 def qti(body, key=("B",), kind='cardinality="single" baseType="identifier"', **more):
     values = "".join(f"<value>{value}</value>" for value in key)
     return f"""<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"
-        xmlns:xi="http://www.w3.org/2001/XInclude" identifier="{more.get("id", "Q1")}" title="First">
-        <responseDeclaration identifier="RESPONSE" {kind}><correctResponse>{values}</correctResponse>
+        xmlns:xi="http://www.w3.org/2001/XInclude"
+        identifier="{more.get("id", "Q1")}" title="First">
+        <responseDeclaration identifier="RESPONSE" {kind}>
+        <correctResponse>{values}</correctResponse>
         {more.get("mapping", "")}</responseDeclaration><itemBody>{body}</itemBody>
         {more.get("rest", "")}</assessmentItem>"""
 

@@ -29,11 +29,13 @@ FIELD = '<response_str ident="r"><render_fib/></response_str>'
 ANSWER = '<variable identifier="RESPONSE"/>'
 MATCH = """<matchInteraction responseIdentifier="RESPONSE"><simpleMatchSet>
     <simpleAssociableChoice identifier="X">x</simpleAssociableChoice>
-    <simpleAssociableChoice identifier="Y">y</simpleAssociableChoice></simpleMatchSet><simpleMatchSet>
+    <simpleAssociableChoice identifier="Y">y</simpleAssociableChoice></simpleMatchSet>
+    <simpleMatchSet>
     <simpleAssociableChoice identifier="A">a</simpleAssociableChoice>
     <simpleAssociableChoice identifier="B">b</simpleAssociableChoice></simpleMatchSet>
     </matchInteraction>"""
-GAP_MATCH = """<gapMatchInteraction responseIdentifier="RESPONSE"><gapText identifier="A">a</gapText>
+GAP_MATCH = """<gapMatchInteraction responseIdentifier="RESPONSE">
+    <gapText identifier="A">a</gapText>
     <gapText identifier="B">b</gapText><p><gap identifier="X"/> and <gap identifier="Y"/></p>
     </gapMatchInteraction>"""
 DROPDOWN = """<p>It is <inlineChoiceInteraction responseIdentifier="RESPONSE">
