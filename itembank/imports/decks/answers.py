@@ -74,7 +74,7 @@ def read_written(slide: Slide, notes: Notes) -> Answer:
                 "unclear_layout",
                 _("The answer box has text in it. Move it out of the box, or into the notes."),
             )
-        return Answer(Essay(int(notes.amount("points") or 1)), spots, rest)
+        return Answer(Essay(int(notes.amount("points", whole=True) or 1)), spots, rest)
     unit, rest = _around_box(spots[0].box, rest) if spots else ("", rest)
     doubt = ""
     if len(keys) != 1 or EQUATION in "".join(accepted):

@@ -73,9 +73,7 @@ def _from_markers(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | N
     if not paired:
         return read_matrix(slide, blocks, notes)
     found = Options(paired[0], spots, paired[1])
-    check_alignment(
-        markers, [b.members[0] for b in found.rest if isinstance(b, Figure) and len(b.members) == 1]
-    )
+    check_alignment(markers, [m for b in found.rest if isinstance(b, Figure) for m in b.members])
     check_for_unmarked([option[0] for option in found.options], found.rest)
     if lettered := unlettered(found):
         return _choice(slide, lettered[1], dark_ones([markers[i] for i in lettered[0]]), notes)

@@ -114,7 +114,7 @@ def _answer(slide: Slide, notes: Notes) -> Answer:
     except ValueError as error:  # a format's own rules, such as the number of options
         raise Fault("unsupported", str(error)) from error
     raise Fault(
-        "no_answer_area",
+        "too_few_options" if slide.ids else "no_answer_area",
         _(
             "The slide has no magenta squares, answer box or lettered options. Add them, give it "
             "the ID or title of the item that it belongs to, or hide it."

@@ -10,7 +10,11 @@ from django.utils.translation import gettext as _
 from itembank.imports.decks.package import Element, M, attribute, find, tag
 from itembank.imports.parsed import Fault
 
-_TOKEN = re.compile(r"(?P<mn>\d+(?:[.,]\d+)*)|(?P<mi>[^\W\d_]+|[∞∅])|(?P<mtext>\s+)|(?P<mo>.)")
+_RAISED = "⁰¹²³⁴-⁹"
+_TOKEN = re.compile(
+    rf"(?P<mn>\d+(?:[.,]\d+)*|[{_RAISED}]+)|(?P<mi>[^\W\d_{_RAISED}]+|[∞∅])"
+    r"|(?P<mtext>\s+)|(?P<mo>.)"
+)
 _LETTER = re.compile("[\U0001d400-\U0001d4cf\U0001d6a4-\U0001d7ffℎ]")
 _DOUBLE_STRUCK = str.maketrans("CNPQRZ", "ℂℕℙℚℝℤ")
 _ACCENTS = dict(zip("\u0302\u0303\u0304\u0305\u0307\u0308\u20d7\u20d6", "^~¯¯˙¨→←", strict=True))

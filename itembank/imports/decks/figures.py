@@ -47,7 +47,7 @@ class Figure(Shape):
         return f"{checksum([self._description(member) for member in self.members])}.png"
 
     def _description(self, member: Shape) -> list[object]:
-        parts = [hashlib.sha256(part.data).hexdigest() for part in self.parts(member)]
+        parts = [hashlib.sha256(part.data).hexdigest() for part in self.parts[member]]
         crop = find(member.element, "**/srcRect")
         if self.source:
             return [parts, {} if crop is None else dict(crop.attrib)]
@@ -62,12 +62,11 @@ class Figure(Shape):
         ]
         return [parts, place, looks, [inline_html(s.paragraphs) for s in (member, *member.cells)]]
 
-    def parts(self, member: Shape) -> list[Part]:
-        holders = member.element.iter("{*}blip", "{*}chart", "{*}relIds")
-        found = (
-            self.slide.target(e, n) for e in holders for n in ("embed", "id", "dm") if self.slide
-        )
-        return [part for part in found if part]
+    @cached_property
+    def parts(self) -> dict[Shape, list[Part]]:
+        """Each member's picture files, chart or SmartArt data."""
+        assert self.slide
+        return {m: [part for part in _linked(m, self.slide) if part] for m in self.members}
 
     @property
     def labels(self) -> list[str]:
@@ -75,7 +74,7 @@ class Figure(Shape):
         labels = []
         for member in reading_order(self.members):
             labels += [p.html for shape in (member, *member.cells) for p in shape.paragraphs]
-            for part in self.parts(member) if member.kind == "object" else ():
+            for part in self.parts[member] if member.kind == "object" else ():
                 paragraphs = part.xml.iterfind(".//{*}p") if part.path.endswith(".xml") else ()
                 texts = ("".join(t.text or "" for t in p.iterfind(".//{*}t")) for p in paragraphs)
                 labels += [escape(text, quote=False) for text in texts if text.strip()]
@@ -113,12 +112,19 @@ def _extent(shape: Shape) -> Box:
     )
 
 
+def _linked(shape: Shape, slide: Part) -> list[Part | None]:
+    """None stands for a part that the file lacks."""
+    holders = shape.element.iter("{*}blip", "{*}chart", "{*}relIds")
+    return [
+        slide.target(e, "embed") or slide.target(e, "id") or slide.target(e, "dm") for e in holders
+    ]
+
+
 def check_showable(shapes: list[Shape], slide: Part) -> None:
-    for element in (shape.element for shape in shapes):
-        if next(element.iter("{*}videoFile", "{*}audioFile", "{*}wavAudioFile"), None) is not None:
+    for shape in shapes:
+        if list(shape.element.iter("{*}videoFile", "{*}audioFile", "{*}wavAudioFile")):
             raise Fault("unsupported", _("The slide has sound or video, which items cannot hold."))
-        holders = element.iter("{*}blip", "{*}chart", "{*}relIds")
-        if not all(any(slide.target(e, n) for n in ("embed", "id", "dm")) for e in holders):
+        if None in _linked(shape, slide):
             raise Fault(
                 "unreadable",
                 _("A picture or chart is not in the file. Insert it instead of linking to it."),

@@ -166,7 +166,8 @@ def without_pointers(
     rest = []
     for block in blocks:
         pointer = isinstance(block, Figure) or (block.words and _POINTING.fullmatch(block.words))
-        index = _pointed(block.box, options) if pointer else None
+        lone = not any(isinstance(b, Figure) and not b.source for b in blocks if b is not block)
+        index = _pointed(block.box, options, lone or bool(block.words)) if pointer else None
         if index is None:
             rest.append(block)
         elif key and index in key and _is_simple(block):
@@ -186,12 +187,12 @@ def _is_simple(block: Shape) -> bool:
     )
 
 
-def _pointed(box: Box, options: list[Box]) -> int | None:
-    """The one option that the box is next to and no taller than."""
+def _pointed(box: Box, options: list[Box], lone: bool = False) -> int | None:
+    """The one option that the box is next to and no taller than. A lone tick may be far off."""
     near = [
         (round(box.gap(option)), abs(box.y - option.y), index)
         for index, option in enumerate(options)
-        if box.gap_across(option) < 60 or box.height < 45
+        if box.gap_across(option) < 60 or (lone and box.height < 45)
         if box.top - 4 < option.y < box.bottom + 4 and box.height < 1.5 * option.height + 30
     ]
     return min(near)[2] if near else None

@@ -12,8 +12,9 @@ def id_of(slides: list[Slide]) -> str | None:
 
 def takes_answers(slide: Slide) -> bool:
     """Under an ID, a lettered list with no key may be part of a text that the item goes on from."""
+    adorned = slide.divides and len(slide.squares) < 2 and not (slide.ids or slide.notes.keys)
     if slide.squares or slide.boxes:
-        return True
+        return not adorned
     if slide.notes.keys and not slide.ids:
         return True
     letters = {label[1] for p in slide.paragraphs if (label := label_of(p)) and label[0] != "1"}

@@ -64,7 +64,8 @@ def _resembles_id(token: str, pattern: IdPattern) -> bool:
 def _only_id(paragraph: Paragraph, pattern: IdPattern) -> str:
     token = re.sub(f"(?i)^{_LABEL}", "", paragraph.words).strip("()[]")
     shaped = pattern.parse(token) or re.fullmatch(r"\w{1,3} ?\d[-\w.]*( \d+)?|\w+([-.]\w+)*", token)
-    return token if shaped and _resembles_id(token.replace(" ", ""), pattern) else ""
+    stump = re.fullmatch(r"[A-Z]\d{3,}", token)
+    return token if stump or (shaped and _resembles_id(token.replace(" ", ""), pattern)) else ""
 
 
 def _one_line(paragraphs: list[Paragraph]) -> Paragraph:

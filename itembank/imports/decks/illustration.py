@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 from itembank.errors import Refusal
 from itembank.imports.archives import load_image
 from itembank.imports.decks.answers import Spot
-from itembank.imports.decks.copying import conceal, copy_of, is_drawable
+from itembank.imports.decks.copying import copy_of, is_drawable
 from itembank.imports.decks.drafts import Draft
 from itembank.imports.decks.figures import Figure, is_raster
 from itembank.imports.decks.geometry import Box
@@ -31,7 +31,10 @@ MAX_SIDE = 2400
 
 
 class Illustrator:
-    """Draws the slides of `drafts`. Any other draft gets stand-ins for its drawings."""
+    """Draws the slides of `drafts`. Any other draft gets stand-ins for its drawings.
+
+    What gives their keys away must be concealed by now.
+    """
 
     def __init__(self, deck: Deck, drafts: list[Draft]) -> None:
         self._deck = deck
@@ -60,8 +63,6 @@ class Illustrator:
 
     def _draw(self) -> None:
         slides = [slide for draft in self._drafts for slide in draft.slides]
-        for slide in slides:
-            conceal(slide)
         self._rendering = Rendering(copy_of(self._deck, slides), len(slides))
         for figure in (f for draft in self._drafts for f in draft.figures if f.source):
             with suppress(Refusal, ValueError):  # `finish` meets it again, and holds the item
@@ -139,7 +140,7 @@ def _shows_faithfully(draft: Draft) -> bool:
 
 def _check_drawable(figure: Figure) -> None:
     for member in figure.members:
-        files = [part for part in figure.parts(member) if not part.path.endswith(".xml")]
+        files = [part for part in figure.parts[member] if not part.path.endswith(".xml")]
         if not all(map(is_drawable, files)):
             raise Fault(
                 "not_drawn",

@@ -120,15 +120,17 @@ def _options(
         lines = [line for line in (text, *following[:end]) if line.words]
         options.append([replace(block, paragraphs=lines)] if lines else [])
     rest = without(blocks, taken)
-    spots = [paragraph.box for paragraph in labelled]
     if not any(options):
-        if not (paired := pair_options(spots, rest)):
+        if not (paired := pair_options([line.box for line in labelled], rest)):
             return None
         options, rest = paired
     elif not all(options):
         raise Fault("unclear_layout", _("An option has a letter but no text."))
+    # Just before the letter, so that the length of a starred option tells nothing.
+    edges = [
+        (line.box.left - (line.indent if line.numbering else 0) - 3, line) for line in labelled
+    ]
     spots = [
-        around([spot._replace(left=spot.left - line.indent), *(part.box for part in option)])
-        for spot, line, option in zip(spots, labelled, options, strict=True)
+        Box(x - p.size, p.box.top + 0.1 * p.size, x, p.box.top + 1.1 * p.size) for x, p in edges
     ]
     return Options(options, spots, rest, numbered)

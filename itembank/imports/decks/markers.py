@@ -1,6 +1,7 @@
 """The magenta shapes that say where an answer goes, and which of them are dark."""
 
 import colorsys
+from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
@@ -39,8 +40,15 @@ def find_markers(
         box
         for box in _boxes(shapes, page)
         if not any(box.words or box.frame.holds(square.frame) for square in squares)
+        if not (squares and any(_touches(box, other) for other in shapes))
     ]
     return squares, boxes
+
+
+def _touches(box: Shape, other: Shape) -> bool:
+    """As a bar touches its axis: then it is part of a drawing."""
+    near = other is not box and box.frame.gap(other.frame) < 2
+    return near and other.kind == "drawing" and not other.frame.encloses(box.frame)
 
 
 def _adorns(box: Box, title: Box) -> bool:
@@ -69,7 +77,7 @@ def _squares(shapes: list[Shape]) -> list[Shape]:
 
 
 def _boxes(shapes: list[Shape], page: Box) -> list[Shape]:
-    """No rules, no bands along an edge, no panels behind text."""
+    """No rules, no bands along an edge, no panels behind other things."""
     return [
         shape
         for shape in shapes
@@ -80,7 +88,9 @@ def _boxes(shapes: list[Shape], page: Box) -> list[Shape]:
         and shape.frame.width >= 30
         and page.grown(-5).encloses(shape.frame)
         and not any(
-            other is not shape and other.words.strip("_. …") and shape.frame.encloses(other.box)
+            other is not shape
+            and (other.kind != "text" or other.words.strip("_. …"))
+            and shape.frame.encloses(other.box)
             for other in shapes
         )
     ]
@@ -104,10 +114,16 @@ def check_alignment(markers: list[Shape], shapes: list[Shape]) -> None:
             _("A magenta square is in no row or column with the others. Move or recolour it."),
         )
     for shape in shapes:
-        if shape.outline in RECTANGLES and any(
-            _same_size(marker.box, shape.frame)
-            and min(abs(marker.box.x - shape.frame.x), abs(marker.box.y - shape.frame.y)) < 5
-            for marker in markers
+        if (
+            shape.kind == "drawing"
+            and shape.outline in RECTANGLES
+            and any(
+                _same_size(marker.box, shape.frame)
+                and min(abs(marker.box.x - shape.frame.x), abs(marker.box.y - shape.frame.y)) < 5
+                and marker.box.gap(shape.frame)
+                < 1.5 * max(m.box.gap(n.box) for m, n in pairwise(markers))
+                for marker in markers
+            )
         ):
             raise Fault(
                 "unclear_layout",

@@ -1,12 +1,14 @@
 """Matrix items: a grid of markers with a heading over each column and a label on each row."""
 
+from itertools import chain
+
 from django.utils.translation import gettext as _
 
 from itembank.imports.decks.answers import Answer, Spot
 from itembank.imports.decks.geometry import around, rows_of
 from itembank.imports.decks.markers import dark_ones
 from itembank.imports.decks.notes import Notes, named_options
-from itembank.imports.decks.pairing import check_for_unmarked, pair
+from itembank.imports.decks.pairing import check_for_unmarked, pair, widened
 from itembank.imports.decks.prose import option_html
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.slides import Slide
@@ -28,22 +30,23 @@ def read_matrix(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | Non
     rows = pair([row[0].box for row in grid], columns.rest, "left")
     if not (rows := rows or pair([row[-1].box for row in grid], columns.rest, "right")):
         return None
+    labels, rest = widened([row[0].box for row in grid], rows, ["left"])
     if len(grid) > 1:
-        below = [block for block in rows.rest if block.box.y > grid[0][0].box.y]
+        below = [block for block in rest if block.box.y > grid[0][0].box.y]
         check_for_unmarked(rows.labels, below)
     area = around(marker.box for marker in slide.squares).grown(15)
-    if any(area.holds(block.box) for block in rows.rest):
+    if any(area.holds(block.box) for block in rest):
         raise Fault("unclear_layout", _("Something among the squares may show the key. Remove it."))
     slide.concealed += [s.element for s in slide.decoration if area.grown(15).encloses(s.frame)]
     key, doubt = _key(grid, notes)
     response = Matrix(
         tuple(option_html([label]) for label in columns.labels),
-        tuple(option_html([label]) for label in rows.labels),
+        tuple(map(option_html, labels)),
         key,
         notes.says_yes("partial credit"),
     )
     spots = [Spot(m.box, c, r) for r, row in enumerate(grid) for c, m in enumerate(row)]
-    return Answer(response, spots, rows.rest, doubt, [*rows.labels, *columns.labels])
+    return Answer(response, spots, rest, doubt, [*chain(*labels), *columns.labels])
 
 
 def _key(grid: list[list[Shape]], notes: Notes) -> tuple[tuple[int, ...], str]:

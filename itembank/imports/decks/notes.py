@@ -30,13 +30,14 @@ class Notes:
     def says_yes(self, name: str) -> bool:
         return self.settings.get(name, "").lower() in ("yes", "ja", "true")
 
-    def amount(self, name: str) -> float | None:
+    def amount(self, name: str, *, whole: bool = False) -> float | None:
         if name not in self.settings:
             return None
-        if len(readings := numbers_in(self.settings[name].lstrip("± "))) != 1:
+        readings = numbers_in(self.settings[name].lstrip("± "))
+        if len(readings) != 1 or (whole and not readings[0].is_integer()):
             raise Fault(
                 "bad_setting",
-                _("In the notes, “{name}” needs a plain number, not “{value}”.").format(
+                _("In the notes, “{name}” cannot be “{value}”. Write a plain number.").format(
                     name=name, value=self.settings[name]
                 ),
             )

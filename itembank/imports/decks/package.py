@@ -1,7 +1,8 @@
 """The parts of a PowerPoint file and the links between them."""
 
 import posixpath
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -26,9 +27,13 @@ def tag(element: Element) -> str:
 
 def find(element: Element, path: str) -> Element:
     """The first match of a path without namespaces, in which `**` is any depth; else None."""
-    if element is None:
-        return None
-    return element.find(("./" + path).replace("/", "/{*}").replace("{*}**", ""))
+    return None if element is None else next(iter(_search(path)(element)), None)
+
+
+@cache
+def _search(path: str) -> Callable[[Element], Any]:
+    steps = ({"*": "*", "**": ""}.get(n, f"*[local-name()='{n}']") for n in path.split("/"))
+    return etree.XPath("./" + "/".join(steps))
 
 
 def attribute(element: Element, name: str, default: str = "") -> str:

@@ -1,12 +1,13 @@
 """Which text or picture belongs to which marker."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
 from itembank.imports.decks.geometry import Box, around, reading_order, rows_of
+from itembank.imports.decks.package import find, flag
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.text import Paragraph
 from itembank.imports.decks.wording import asks, is_aside, is_instruction
@@ -49,8 +50,10 @@ def pair(markers: list[Box], blocks: list[Shape], side: str) -> Pairing | None:
     rest = [block for block in blocks if block not in shared]
     for block, indexes in shared.items():
         if len(indexes) == 1:
+            if len(block.paragraphs) > 1 and len(shared) < len(markers):
+                return None  # where other boxes hold an option a line, this one lacks a marker
             labels[indexes[0]] = block
-        elif divided := _divide(block, [markers[index] for index in indexes]):
+        elif divided := _divide(block, [markers[index] for index in indexes], side):
             labels.update(zip(indexes, divided[0], strict=True))
             rest += divided[1]
         else:
@@ -80,7 +83,7 @@ def _distance(marker: Box, block: Shape, side: str, markers: list[Box]) -> float
     return abs(start - spot.right) + 3 * astray + min(abs(ink.y - spot.y), 20) / 4
 
 
-def _divide(block: Shape, markers: list[Box]) -> tuple[list[Shape], list[Shape]] | None:
+def _divide(block: Shape, markers: list[Box], side: str) -> tuple[list[Shape], list[Shape]] | None:
     """One text box that holds the labels of several markers, and perhaps the question too."""
     rows = rows_of([Shape(None, "drawing", marker) for marker in markers])
     for pieces in _divisions(block.paragraphs, in_rows=len(rows) < len(markers)):
@@ -89,7 +92,12 @@ def _divide(block: Shape, markers: list[Box]) -> tuple[list[Shape], list[Shape]]
             after = pieces.pop() + after
         before = [paragraph for piece in pieces[: -len(markers)] for paragraph in piece]
         labels = [replace(block, paragraphs=piece) for piece in pieces[-len(markers) :]]
-        if len(labels) < len(markers) or not _lines_up(labels, markers, block.frame):
+        if len(labels) < len(markers):
+            continue
+        if side in ("above", "below"):
+            if len(rows_of(labels)) > 1:
+                continue
+        elif not _lines_up(labels, markers, block.frame):
             continue
         first = labels[0].paragraphs[0]
         if before and not (
@@ -143,20 +151,29 @@ def pair_options(
     if not pairings:
         return None
     best = min(pairings)[2]
-    options, rest = [[label] for label in best.labels], best.rest
-    while more := _next_parts(markers, options, rest):
+    return widened(markers, best)
+
+
+def widened(
+    markers: list[Box], pairing: Pairing, sides: Iterable[str] = SIDES
+) -> tuple[list[list[Shape]], list[Shape]]:
+    """Each label with the further parts that all of them have, and the blocks that are left."""
+    options, rest = [[label] for label in pairing.labels], pairing.rest
+    while more := _next_parts(markers, options, rest, sides):
         options = [[*option, part] for option, part in zip(options, more, strict=True)]
         rest = [block for block in rest if block not in more]
     return [reading_order(option) for option in options], rest
 
 
-def _next_parts(markers: list[Box], options: list[list[Shape]], blocks: list[Shape]) -> list[Shape]:
+def _next_parts(
+    markers: list[Box], options: list[list[Shape]], blocks: list[Shape], sides: Iterable[str]
+) -> list[Shape]:
     """One more block for every option, all on the same side and close by."""
     extents = [
         around([marker, *(part.box for part in option)])
         for marker, option in zip(markers, options, strict=True)
     ]
-    for side in SIDES:
+    for side in sides:
         pairing = pair(extents, blocks, side)
         if pairing and all(label in blocks for label in pairing.labels):
             gaps = [
@@ -169,9 +186,11 @@ def _next_parts(markers: list[Box], options: list[list[Shape]], blocks: list[Sha
 
 def check_for_unmarked(labels: list[Shape], rest: list[Shape]) -> None:
     """A text or picture set just like the labels is an option whose square is missing."""
-    step = max(max(abs(b.box.y - a.box.y), abs(b.box.x - a.box.x) / 4) for a, b in pairwise(labels))
-    for block in rest:
-        if any(asks(paragraph) or is_aside(paragraph) for paragraph in block.paragraphs):
+    steps = [(abs(b.frame.x - a.frame.x), abs(b.box.y - a.box.y)) for a, b in pairwise(labels)]
+    step = Box(0, 0, *map(max, zip(*steps, strict=True)))
+    texts = [m for b in rest for m in getattr(b, "members", ()) if m.kind == "text"]
+    for block in (*rest, *texts):
+        if _heads_table(block) or any(asks(p) or is_aside(p) for p in block.paragraphs):
             continue
         later = block.box.y > labels[0].box.y
         if any(_set_alike(block, label, step, later) for label in labels):
@@ -179,12 +198,19 @@ def check_for_unmarked(labels: list[Shape], rest: list[Shape]) -> None:
             raise Fault("unclear_layout", message.format(text=block.words or _("A picture")))
 
 
-def _set_alike(block: Shape, label: Shape, step: float, later: bool) -> bool:
+def _heads_table(block: Shape) -> bool:
+    row = block.element.getparent()
+    if block.kind != "cell" or row is not find(row.getparent(), "tr"):
+        return False
+    return flag(find(row.getparent(), "tblPr"), "firstRow")
+
+
+def _set_alike(block: Shape, label: Shape, step: Box, later: bool) -> bool:
     one, other = block.frame, label.frame
     sizes = [[paragraph.size for paragraph in shape.paragraphs[:1]] for shape in (block, label)]
     if block.kind != label.kind or sizes[0] != sizes[1]:
         return False
-    stacked = abs(one.left - other.left) < 4 and abs(one.y - other.y) < 1.3 * step
-    abreast = abs(one.top - other.top) < 4 and one.gap_across(other) < other.width
+    stacked = abs(one.left - other.left) < 4 and abs(one.y - other.y) < 1.3 * step.height
+    abreast = abs(one.top - other.top) < 4 and abs(one.x - other.x) < 1.3 * step.width
     sized = abs(one.width / other.width - 1) < 0.1 and abs(one.height / other.height - 1) < 0.2
-    return (stacked and later) or (sized and (abreast or (stacked and block.kind == "text")))
+    return (stacked and later) or (sized and (abreast or (stacked and bool(block.words))))

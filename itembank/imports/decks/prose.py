@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from itembank.imports.decks.figures import Figure
-from itembank.imports.decks.geometry import Box, reading_order, rows_of
+from itembank.imports.decks.geometry import Box, around, reading_order, rows_of
 from itembank.imports.decks.shapes import Shape, table_html
 from itembank.imports.decks.text import Paragraph, Run, block_html, inline_html
 from itembank.imports.decks.wording import asks, is_instruction
@@ -64,9 +64,8 @@ def divide(pieces: list[Piece], area: Box | None) -> tuple[list[Piece], list[Pie
     instruction: list[Piece] = []
     last = pieces[end]
     for piece in pieces[end + 1 :]:
-        if piece.box.top < last.box.top or piece.box.left > max(
-            last.box.right, area.right if area else 0
-        ):
+        column = around([last.box, area or last.box])
+        if piece.box.top < last.box.top or piece.box.gap_across(column) > 0:
             stimulus.append(piece)  # a column beside the question
         elif isinstance(piece, Paragraph) and (
             instruction or is_instruction(piece) or _hints(piece, last)

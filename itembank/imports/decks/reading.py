@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from itembank.banks.ids import IdParts, IdPattern
 from itembank.errors import Refusal
+from itembank.imports.decks.concealing import conceal
 from itembank.imports.decks.drafts import Draft, draft_of
 from itembank.imports.decks.grouping import divider, grouped, id_of, takes_answers
 from itembank.imports.decks.illustration import Illustrator
@@ -62,7 +63,10 @@ class Reader:
                 else:
                     self._check_identity(slides)
                     self._check_whole(slides)
-                    drafts.append(draft_of(slides))
+                    draft = draft_of(slides)
+                    for slide in slides:
+                        conceal(slide)
+                    drafts.append(draft)
         return drafts
 
     def _slides(self, report: Callable[[float], None]) -> Iterator[Slide]:

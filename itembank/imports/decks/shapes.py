@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate, islice
 
 from django.utils.translation import gettext as _
@@ -33,7 +34,7 @@ class Shape:
     groups: tuple[Element, ...] = ()
     rows: list[list["Shape"]] = field(default_factory=list)
 
-    @property
+    @cached_property
     def box(self) -> Box:
         """Where it shows. A text box is often far larger than its text."""
         if self.kind in ("text", "cell") and self.paragraphs:

@@ -10,6 +10,7 @@ from itembank.imports.decks.package import Element, Part, attribute, find, numbe
 
 Colour = tuple[float, float, float]
 FILLS = ("noFill", "solidFill", "gradFill", "pattFill", "blipFill", "grpFill")
+_SLOTS = ("dk1", "lt1", "dk2", "lt2", "hlink", "folHlink", *(f"accent{n}" for n in range(1, 7)))
 TITLES = ("title", "ctrTitle")
 FOOTERS = ("ftr", "dt", "sldNum", "hdr")
 
@@ -83,7 +84,7 @@ class Styles:
         source = element
         if tag(element) == "schemeClr":
             slot = attribute(self._map, element.get("val", ""), element.get("val", ""))
-            source = find(self._theme, f"**/clrScheme/{slot}/*") if slot.isalnum() else None
+            source = find(self._theme, f"**/clrScheme/{slot}/*") if slot in _SLOTS else None
         colour = None if source is None else _literal(source)
         for change in element if colour else ():
             colour = _changed(cast(Colour, colour), tag(change), number(change, "val") / 1e5)

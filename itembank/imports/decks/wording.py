@@ -6,7 +6,7 @@ from itembank.imports.decks.text import Paragraph
 
 _ANSWER_WORDS = (
     r"(?:the )?(?:correct|right) (?:answers?|options?)|answers?"
-    r"|(?:answer )?key|correct|solutions?"
+    r"|(?:answer )?key|correct|accepted(?: answers?)?|solutions?"
     r"|(?:(?:richtige|korrekte) )?(?:antwort(?:en)?|lösung(?:en)?|loesung)|richtig|schlüssel"
 )
 KEY_LINE = re.compile(rf"(?:{_ANSWER_WORDS})\s*[:=]\s*(.*)", re.IGNORECASE)
