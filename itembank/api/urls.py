@@ -2,9 +2,22 @@ from django.shortcuts import render
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from itembank.api import analyses, banks, drift, imports, items, jobs, pools, reviews, runs
+from itembank.api import (
+    analyses,
+    banks,
+    drift,
+    imports,
+    items,
+    jobs,
+    pools,
+    reviews,
+    runs,
+    stimuli,
+    writing,
+)
 
 SUBJECTS = [analyses, runs, drift, banks, items, imports, reviews, pools, jobs]
+SUBJECTS += [stimuli, writing]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

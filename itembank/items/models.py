@@ -35,6 +35,9 @@ class Media(Immutable):
     class Meta:
         constraints = [models.UniqueConstraint("bank", "name", name="media_once")]
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class Stimulus(models.Model):
     """A passage or figure that several items share."""
@@ -202,6 +205,9 @@ class DraftSave(Immutable):
 
     class Meta:
         constraints = [models.UniqueConstraint("version", "revision", name="revision_once")]
+
+    def __str__(self) -> str:
+        return f"{self.version}@{self.revision}"
 
 
 class IssuedId(Immutable):

@@ -196,7 +196,7 @@ def correct_key(actor: Actor, wrong: ItemVersion, key: str) -> ItemVersion:
     ItemVersion.objects.filter(pk=wrong.pk).update(is_latest=False, status=Status.RETIRED)
     version = ItemVersion(
         item=wrong.item,
-        number=_next_number(wrong.item),
+        number=next_number(wrong.item),
         edition=wrong.edition,
         is_latest=wrong.is_latest,
         status=wrong.status,
@@ -234,7 +234,7 @@ def send_to_revision(actor: Actor, version: ItemVersion) -> ItemVersion:
     bank.lock()
     draft = version.item.latest
     if draft.pk == version.pk:
-        number = _next_number(version.item)
+        number = next_number(version.item)
         draft = save_draft(actor, draft, Draft.of(draft), revision=draft.revision, number=number)
         draft.status = Status.CHANGES_REQUESTED
         draft.save(update_fields=["status"])
@@ -253,7 +253,7 @@ def freeze(versions: Iterable[ItemVersion]) -> None:
     ItemVersion.objects.filter(pk__in=seen).update(frozen=True)
 
 
-def _next_number(item: Item) -> int:
+def next_number(item: Item) -> int:
     return item.versions.aggregate(last=Max("number"))["last"] + 1
 
 

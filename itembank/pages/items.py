@@ -18,6 +18,7 @@ from itembank.items.lookup import find_version
 from itembank.items.media import find_media
 from itembank.items.models import UNAPPROVED, Item
 from itembank.items.serving import send_media
+from itembank.items.working_copies import own_copies, subject_of
 from itembank.loop.filters import ItemFilter
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.fields import DayField
@@ -74,6 +75,7 @@ def item(visit: Visit, id: str) -> HttpResponse:
         item=item,
         unapproved=version.status in UNAPPROVED,
         versions=item.versions.order_by("-number"),
+        unsaved=own_copies(visit.actor, visit.bank, subject_of(item)).exists(),
         record=history.current_records([version]).get(version.pk),
         adoptions=adoptions[::-1],
         rights_obstacle=rights.obstacle(item, (purposes or [""])[0], timezone.localdate()),

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from itembank.banks.models import Bank
 from itembank.items import markup
+from itembank.items.comparison import Part
 
 register = template.Library()
 
@@ -58,5 +59,13 @@ def letter(index: int) -> str:
 @register.filter
 def content(html: str, bank: Bank) -> SafeString:
     """Item content, cleaned once more so that safety does not rest on how it was stored."""
-    prefix = reverse("media", args=[bank.slug, "-"]).removesuffix("-")
-    return mark_safe(markup.with_media_at(markup.sanitise(html), prefix))
+    return mark_safe(markup.with_media_at(markup.sanitise(html), media_prefix(bank)))
+
+
+@register.filter
+def sides(part: Part, bank: Bank) -> list[SafeString]:
+    return [mark_safe(markup.with_media_at(html, media_prefix(bank))) for html in part.sides]
+
+
+def media_prefix(bank: Bank) -> str:
+    return reverse("media", args=[bank.slug, "-"]).removesuffix("-")

@@ -5,7 +5,9 @@ from itembank.pages import (
     analyses,
     banks,
     drift,
+    editor,
     imports,
+    inserting,
     items,
     jobs,
     maintenance,
@@ -14,9 +16,12 @@ from itembank.pages import (
     responses,
     reviews,
     runs,
+    stimuli,
+    versions,
 )
 
 SUBJECTS = [analyses, runs, drift, maintenance, items, imports, reviews, responses, pools, jobs]
+SUBJECTS += [editor, inserting, stimuli, versions]
 
 urlpatterns = [
     *accounts.urlpatterns,
