@@ -1,6 +1,7 @@
 """Laying a table row's cells over an item's content. What the row does not bring stays."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_uppercase as LETTERS
 from typing import Any
 
@@ -40,9 +41,9 @@ def overlay(base: Content, cells: Cells) -> Content:
         response = _response(base, cells)
         content = replace(
             base,
-            pages=cells.pages or base.pages,
-            question=cells.question or base.question,
-            instruction=cells.instruction or base.instruction,
+            pages=base.pages if _adds_nothing(cells.pages, base.pages) else cells.pages,
+            question=_newer(cells.question, base.question),
+            instruction=_newer(cells.instruction, base.instruction),
             response=response,
             points=1 if response else cells.max_score or base.points,
         )
@@ -60,13 +61,24 @@ def overlay(base: Content, cells: Cells) -> Content:
     return replace(content, slides=()) if is_outdated else content
 
 
+def _adds_nothing(given: Sequence[str], held: Sequence[str]) -> bool:
+    """A cell cannot hold pictures or emphasis, so the same words leave those in place."""
+    new, old = "<br>".join(given), "<br>".join(held)
+    is_richer = re.search(r"<(?!/|p>|br>)", old) and "<math" not in new
+    return not new or bool(is_richer and markup.plain(new) == markup.plain(old))
+
+
+def _newer(given: str, held: str) -> str:
+    return held if _adds_nothing([given], [held]) else given
+
+
 def options_of(base: Content, cells: Cells) -> tuple[str, ...]:
     count = cells.option_count or max(len(base.options), len(cells.options))
-    if count > len(LETTERS) or len(cells.options) > count:
+    texts = cells.options or (base.options if any(base.options) else ())
+    if count > len(LETTERS) or len(texts) > count:
         raise Fault("invalid", _("The options must be as many as stated, and 26 at most."))
-    known = dict(enumerate(base.options)) | {
-        i: text for i, text in enumerate(cells.options) if text
-    }
+    known = dict(enumerate(base.options))
+    known |= {i: _newer(text, known.get(i, "")) for i, text in enumerate(cells.options) if text}
     if known and (missing := [index for index in range(count) if index not in known]):
         raise Fault("invalid", _("Option {letter} is empty.").format(letter=LETTERS[missing[0]]))
     return tuple(known.get(index, "") for index in range(count))
@@ -162,7 +174,8 @@ def _choice(name: str, base: Content, cells: Cells) -> Response:
         kept = getattr(base.response, "partial_credit", False)
         partial = cells.max_score > 1 if cells.max_score else kept
     if name == "matrix":
-        return Matrix(options, cells.rows or base.rows or ("",) * len(key), key, partial)
+        rows = base.rows if _adds_nothing(cells.rows, base.rows) else cells.rows
+        return Matrix(options, rows or ("",) * len(key), key, partial)
     return MultipleChoice(options, tuple(sorted(set(key))), partial)
 
 

@@ -40,7 +40,7 @@ def plan_details(change: Change, holding: Holding | None, may_maintain: bool) ->
             "forbidden",
             _(
                 "Only a maintainer can import the status approved or retired, parameters, or "
-                "new rights for an existing item. Leave out those columns."
+                "new rights for an existing item. Leave those out, or ask a maintainer."
             ),
         )
     if holding and (change.parameters or change.status == Status.APPROVED):

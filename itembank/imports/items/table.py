@@ -15,6 +15,7 @@ from itembank.imports.items.columns import map_columns, meaning
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Problem, Skipped
 from itembank.imports.scaling import converted
 from itembank.imports.tables import Aliases, Table, dates, fold, numbers, read_table
+from itembank.imports.tables.table import shorten
 from itembank.items import markup
 
 MAX_ROWS = 500_000
@@ -73,9 +74,12 @@ def read_item_table(
         id = str(row.get("id", "").upper() or row.get("source_id") or row.get("slide", "")) or None
         if number in faults:
             parsed.problems.append(Problem(place, *faults[number], id))
-            continue
-        with parsed.noting_faults(place, id):
-            parsed.items.append(reader.item(row, place))
+        elif row.keys() in ({"id"}, {"source_id"}) and frame.width > 2:  # such as a footnote
+            reason = _("holds nothing but “{text}”").format(text=shorten(id or ""))
+            parsed.skipped.append(Skipped(place, reason))
+        else:
+            with parsed.noting_faults(place, id):
+                parsed.items.append(reader.item(row, place))
     return parsed
 
 

@@ -73,6 +73,18 @@ def test_a_row_changes_only_what_it_brings(bank):
     assert (after.item.rights.holder, after.item.rights.licence) == ("Owner", "CC0")
 
 
+def test_the_same_words_in_a_cell_keep_the_items_formatting(bank):
+    gift = "// [id:M0011111]\n[html]<p>Which is <b>odd</b>?</p>{=<i>three</i> ~four}"
+    run(bank, ("quiz.gift", gift))
+    row = ID | {"question": "Which is odd?", "option_a": "three", "option_b": "four", "key": "A"}
+    assert counts(run(bank, table(row))) == (0, 0, 1)
+
+
+def test_a_count_of_options_cuts_off_no_text(bank):
+    run(bank, table(SUM))
+    assert "as many as stated" in problem_of(bank, table(ID | {"options": 2}))["message"]
+
+
 def test_moving_the_right_option_needs_the_key(bank):
     run(bank, table(SUM))
     moved = table(ID | {"option_a": "four", "option_b": "three"})
@@ -219,7 +231,7 @@ def test_a_dry_run_foretells_the_run_and_a_repeat_changes_nothing(bank, seed):
         assert result == foretold | {"dry_run": False}
         assert all(find_version(bank, item["id"]) for item in result["items"])
         if not result["problems"]:
-            assert counts(run(bank, table(*rows), **options)) == (0, 0, 2)
+            assert counts(run(bank, table(*rows), **options)) == (0, 0, len(result["items"]))
         if rng.random() < 0.3 and (version := latest_versions(bank).first()) and version.number < 8:
             edit(version)
 

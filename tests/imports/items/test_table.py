@@ -140,6 +140,12 @@ def test_unknown_columns_are_named_and_can_be_mapped(bank):
     assert find_version(bank, "S1").title == "A sum"
 
 
+def test_a_footnote_under_the_table_is_no_item(bank):
+    result = run(bank, table(SUM | {"source_id": "S1"}, {"source_id": "As of May"}), **CLASSIFIED)
+    assert counts(result) == (1, 0, 0)
+    assert result["skipped"][0]["reason"] == "holds nothing but “As of May”"
+
+
 def test_two_columns_with_one_meaning_are_refused(bank):
     assert "both mean key" in problem_of(bank, table(SUM | {"Lösung": "A"}))["message"]
 
