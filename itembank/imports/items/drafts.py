@@ -23,6 +23,8 @@ from itembank.items.formats import MAX_POINTS
 from itembank.items.models import UNAPPROVED, ItemVersion, Status
 from itembank.items.versions import Draft
 
+BROUGHT_ITS_ID = "id"  # among the details of a fingerprint
+
 
 class Drafter:
     def __init__(self, bank: Bank, classifier: Classifier) -> None:
@@ -36,6 +38,7 @@ class Drafter:
         if parts:
             change.numbers = (*number_of(parts)[1:], parts.version)
             change.id = self.structured_id(change, *change.numbers)
+            change.details.append(BROUGHT_ITS_ID)
         return change
 
     def for_known(
@@ -52,6 +55,8 @@ class Drafter:
         change = Change(item, digest, "", latest, self._draft(item, parts, latest))
         if not overwrite:
             _check_no_conflict(change, identity, holding)
+        if item.id:
+            change.details.append(BROUGHT_ITS_ID)
         last = max(version.number for version in holding.versions.values())
         if parts and parts.version > last:
             change.version_number = parts.version
@@ -133,17 +138,27 @@ def _check_no_conflict(change: Change, identity: Identity, holding: Holding) -> 
         cause = _("The bank has the later version {id}. Leave this item out")
     elif is_unissued and _says_nothing(item) and latest.content.pages:
         cause = _("The bank has no such version of {id}. Correct the ID")
-    elif item.facts.source_id_is_local and _is_unlike(item, latest):
+    elif item.facts.source_id_is_local and _is_unlike(change.draft, latest):
         cause = _("{id} has the same identifier but reads like another item. Rename this one")
+    elif _may_share_its_number_by_chance(item, holding) and (
+        _is_unlike(change.draft, latest) or (is_unissued and item.content)
+    ):
+        cause = _("The bank gave this number to another item, {id}. Give this one another ID")
     else:
         return
     remedy = _(", or make it that item's new draft with --overwrite.")
     raise Fault("conflict", cause.format(id=latest.label) + remedy)
 
 
-def _is_unlike(item: ParsedItem, version: ItemVersion) -> bool:
+def _may_share_its_number_by_chance(item: ParsedItem, holding: Holding) -> bool:
+    """The bank numbered its item itself, and a file written elsewhere knew nothing of that."""
+    has_source_id = item.facts.source_id and item.facts.source_id == holding.item.source_id
+    return bool(item.id) and not has_source_id and BROUGHT_ITS_ID not in holding.details
+
+
+def _is_unlike(draft: Draft | None, version: ItemVersion) -> bool:
     old, new = (
-        markup.plain("<br>".join(content.html)).split()[:500]
-        for content in (version.content, item.content or Content())
+        (markup.plain("<br>".join(one.content.html)) or one.title).split()[:500]
+        for one in (version, draft or version)
     )
     return SequenceMatcher(None, old, new, autojunk=False).ratio() < 0.6

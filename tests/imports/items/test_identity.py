@@ -104,6 +104,14 @@ def test_an_item_written_in_the_bank_takes_parameters_but_no_other_text(bank, ma
     assert "never imported" in problem_of(bank, table(SUM))["message"]
 
 
+def test_an_id_from_elsewhere_does_not_replace_an_item_that_the_bank_numbered(bank):
+    run(bank, table(SUM | BY_SOURCE))
+    run(bank, table(ID | APPROVED))
+    other = table(SUM | {"question": "Count the legs of a dog."})
+    assert "gave this number to another item" in problem_of(bank, other)["message"]
+    assert counts(run(bank, table(SUM | {"question": "What is 1 + 2?"}))) == (0, 1, 0)
+
+
 def test_a_draft_edited_since_is_a_conflict_until_a_person_decides(bank):
     edit(imported(bank, SUM))
     changed = table(SUM | {"title": "New"})
