@@ -1,5 +1,6 @@
 """Single and multiple choice items, from markers or letters."""
 
+from itertools import pairwise
 from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
@@ -17,7 +18,7 @@ from itembank.imports.decks.prose import option_html
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import Paragraph
-from itembank.imports.decks.wording import KEY_LINE, asks_for_several
+from itembank.imports.decks.wording import KEY_LINE, asks, asks_for_several, is_instruction
 from itembank.imports.parsed import Fault
 from itembank.items.formats import MultipleChoice, Response, SingleChoice
 
@@ -75,12 +76,24 @@ def _from_markers(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | N
     found = Options(paired[0], spots, paired[1])
     check_alignment(markers, [m for b in found.rest if isinstance(b, Figure) for m in b.members])
     check_for_unmarked([option[0] for option in found.options], found.rest)
+    _check_one_question(found)
     if lettered := unlettered(found):
         return _choice(slide, lettered[1], dark_ones([markers[i] for i in lettered[0]]), notes)
     answer = _choice(slide, found, dark := dark_ones(markers), notes)
     if not (dark or answer.doubt) and 1 < len(rows_of(markers)) < len(markers):
         answer.doubt = _("In a grid, a letter is unclear. Make the right square dark magenta.")
     return answer
+
+
+def _check_one_question(found: Options) -> None:
+    """Two lists, each with its dark square, would pass for one of multiple choice."""
+    area = around(found.extents)
+    lines = [p for block in found.rest for p in block.paragraphs if p.box.gap_across(area) < 0]
+    parting = [p for p in lines if found.spots[0].bottom < p.box.y < found.spots[-1].top]
+    heads = [p for p in lines if p.words.endswith("?") and p.box.bottom < area.top + 10]
+    abreast = any(a.box.gap_down(b.box) < 0 < a.box.gap_across(b.box) for a, b in pairwise(heads))
+    if abreast or any(asks(p) or is_instruction(p) for p in parting):
+        raise Fault("unsupported", _("The slide has several questions. Give each its own slide."))
 
 
 def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) -> Answer:

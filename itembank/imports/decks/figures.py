@@ -18,7 +18,6 @@ from itembank.imports.parsed import Fault
 
 PIXELS_PER_POINT = 4 / 3
 _RASTER = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"II*\0", b"MM\0*", b"RIFF")
-_HARMLESS_EFFECTS = ("extLst", "alphaModFix")
 
 
 def is_raster(data: bytes) -> bool:
@@ -39,7 +38,9 @@ class Figure(Shape):
         if len(self.members) > 1 or blip is None or not first.upright or first.outline != "rect":
             return None
         part = self.slide.target(blip, "embed") if self.slide else None
-        plain = all(tag(effect) in _HARMLESS_EFFECTS for effect in blip)
+        plain = all(
+            tag(effect) in ("extLst", "alphaModFix") and not effect.attrib for effect in blip
+        )
         return part if part and plain and is_raster(part.data) else None
 
     @cached_property

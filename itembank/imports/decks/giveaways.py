@@ -17,7 +17,7 @@ from itembank.imports.parsed import Fault
 
 TICK = re.compile(
     r"^\s*[*✓✔☑✅]\s*"
-    r"|\s*(?:[*✓✔☑✅]|[(\[](?:correct(?: answer)?|right|key|richtig|korrekt)[)\]])\s*$",
+    r"|(?<!\s)\s*(?:[*✓✔☑✅]|[(\[](?:correct(?: answer)?|right|key|richtig|korrekt)[)\]])\s*$",
     re.IGNORECASE,
 )
 _POINTING = re.compile(r"[\W_]*(?:x|correct|richtig|right)?[\W_]*", re.IGNORECASE)

@@ -125,7 +125,7 @@ class Illustrator:
 
 def _png(image: Image.Image) -> Picture:
     buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=2)  # twice as fast as the default, a tenth larger
+    image.save(buffer, "PNG", compress_level=2)  # a third faster than the default, 7% larger
     return Picture(buffer.getvalue(), "png")
 
 

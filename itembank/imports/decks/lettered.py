@@ -14,7 +14,7 @@ from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"
 _LABEL = re.compile(rf"\s*(?:[(\[]?({_NAME})(?:[)\]]\s*|[.:](?:\s+|$))|([A-Z])(?:\t\s*|\s*$))")
-_BEFORE_LABEL = rf"(?:\s*[\n\t]\s*| {{2,}})(?=[(\[]?(?:{_NAME})[.):\]]\s)"
+_BEFORE_LABEL = rf"(?<!\s)(?: *[\n\t]\s*+| {{2,}}+)(?=[(\[]?(?:{_NAME})[.):\]]\s)"
 
 
 @dataclass

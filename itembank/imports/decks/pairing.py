@@ -94,15 +94,11 @@ def _divide(block: Shape, markers: list[Box], side: str) -> tuple[list[Shape], l
         labels = [replace(block, paragraphs=piece) for piece in pieces[-len(markers) :]]
         if len(labels) < len(markers):
             continue
-        if side in ("above", "below"):
-            if len(rows_of(labels)) > 1:
-                continue
-        elif not _lines_up(labels, markers, block.frame):
+        if len(rows) < len(markers) and len(rows_of(labels)) != len(rows):
             continue
-        first = labels[0].paragraphs[0]
-        if before and not (
-            asks(before[-1]) or is_instruction(before[-1]) or before[-1].indent < first.indent
-        ):
+        if side in ("right", "left") and not _lines_up(labels, markers, block.frame):
+            continue
+        if not _starts_list([label.paragraphs[0] for label in labels], before):
             continue
         rest = [replace(block, paragraphs=part) for part in (before, after) if part]
         for piece in (*labels, *rest):
@@ -111,10 +107,22 @@ def _divide(block: Shape, markers: list[Box], side: str) -> tuple[list[Shape], l
     return None
 
 
+def _starts_list(lines: list[Paragraph], before: list[Paragraph]) -> bool:
+    """Whether the first line is an option and the one before it is none, or all are off by one."""
+    asking = [line.words.endswith(("?", ":")) for line in lines]
+    if asking[0] and not any(asking[1:]):
+        return False
+    if not before or is_instruction(before[-1]) or before[-1].indent < lines[0].indent:
+        return True
+    return asks(before[-1]) and not all(map(asks, lines))
+
+
 def _divisions(paragraphs: list[Paragraph], *, in_rows: bool) -> Iterator[list[list[Paragraph]]]:
     if in_rows:
         yield [
-            [part] for paragraph in paragraphs for part in paragraph.split(r"\s*[\t\n]\s*| {3,}")
+            [part]
+            for paragraph in paragraphs
+            for part in paragraph.split(r"(?<!\s)(?: *[\t\n]\s*| {3,})")
         ]
         return
     yield [[paragraph] for paragraph in paragraphs]
@@ -143,15 +151,20 @@ def pair_options(
     markers: list[Box], blocks: list[Shape]
 ) -> tuple[list[list[Shape]], list[Shape]] | None:
     """Each marker's option, which may have several parts, such as a picture and its caption."""
-    pairings = [
-        (pairing.distance - (40 if side == "right" else 0), index, pairing)
-        for index, side in enumerate(SIDES)
-        if (pairing := pair(markers, blocks, side))
-    ]
+    pairings = {side: found for side in SIDES if (found := pair(markers, blocks, side))}
+    for sides in (("right", "left"), ("below", "above")):
+        # Between two markers, a label belongs to the one that is clearly nearer.
+        both = sorted(
+            (side for side in sides if side in pairings), key=lambda s: pairings[s].distance
+        )
+        if len(both) < 2 or not set(pairings[both[0]].labels) & set(pairings[both[1]].labels):
+            continue
+        if pairings.pop(both[1]).distance < pairings[both[0]].distance + 8:
+            del pairings[both[0]]
     if not pairings:
         return None
-    best = min(pairings)[2]
-    return widened(markers, best)
+    side = min(pairings, key=lambda side: pairings[side].distance - 40 * (side == "right"))
+    return widened(markers, pairings[side])
 
 
 def widened(

@@ -83,7 +83,7 @@ class Rendering:
                 crop=tuple(margin * unit for margin in margins),
                 rev_byteorder=True,
             )
-            image = bitmap.to_pil().convert("RGB")
+            image = bitmap.to_pil()  # a copy, since the bitmap has three channels
             bitmap.close()
             sheet.close()
         return image

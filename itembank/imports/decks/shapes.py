@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,8 @@ from itembank.imports.decks.styles import Colour, Styles, own_fill, role
 from itembank.imports.decks.text import Paragraph, inline_html, read_paragraphs
 from itembank.imports.parsed import Fault
 
-MAX_SHAPES = 2000
+MAX_SHAPES = 1000
+MAX_SIZE = 100_000
 RECTANGLES = ("rect", "roundRect", "flowChartProcess", "flowChartAlternateProcess")
 _SHAPES = ("sp", "pic", "cxnSp", "graphicFrame", "grpSp")
 
@@ -67,13 +68,14 @@ def read_shapes(slide: Part, styles: Styles) -> list[Shape]:
     tree = find(slide.xml, "cSld/spTree")
     if tree is None:
         raise Fault("unreadable", _("The slide is damaged. Make it again in PowerPoint."))
-    if next(islice(tree.iter("{*}cNvPr", "{*}tc"), MAX_SHAPES, None), None) is not None:
+    count = tree.xpath("count(.//*[local-name()='cNvPr' or local-name()='tc'])")
+    if count > MAX_SHAPES or tree.xpath("string-length(.) + count(.//*)") > MAX_SIZE:
         raise Fault(
-            "unreadable",
+            "too_large",
             _(
-                "The slide has more than {limit} shapes and table cells. "
-                "Replace its drawing by a picture."
-            ).format(limit=MAX_SHAPES),
+                "The slide has more than {shapes} shapes and table cells, or more than {size} "
+                "characters and elements. Split it, or replace its drawing by a picture."
+            ).format(shapes=MAX_SHAPES, size=MAX_SIZE),
         )
     page = Box(0, 0, slide.deck.width, slide.deck.height)
     return [shape for shape in _walk(tree, lambda z: z, (), styles) if shape.frame.gap(page) < 0]

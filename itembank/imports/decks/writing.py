@@ -28,7 +28,7 @@ from itembank.items.formats import (
     ShortAnswer,
     SingleChoice,
 )
-from itembank.items.markup import printable
+from itembank.items.markup import printable, recordings_in
 
 PAGE = Box(0, 0, 960, 540)
 BODY = Box(40, 84, 920, 524)
@@ -93,6 +93,9 @@ def add_item(deck: Any, item: DeckItem, media: Media) -> int:
     content, response = item.content, item.content.response
     if not response or not any(content.html):
         message = _("{item} has no content here, so it cannot be put on a slide.")
+        raise Refusal(message.format(item=item.id or item.title))
+    if any(map(recordings_in, content.html)):
+        message = _("{item} holds audio or video, so it cannot be put on a slide.")
         raise Refusal(message.format(item=item.id or item.title))
     *pages, stimulus = [blocks_of(page) for page in content.pages or ("",)]
     asked = [*blocks_of(content.question, bold=True), *blocks_of(content.instruction)]

@@ -126,4 +126,10 @@ def test_a_slide_with_too_many_shapes_is_a_problem(monkeypatch):
     monkeypatch.setattr(shapes, "MAX_SHAPES", 12)
     assert deck.only()
     monkeypatch.setattr(shapes, "MAX_SHAPES", 11)
-    assert deck.kinds() == ["unreadable"]
+    assert deck.kinds() == ["too_large"]
+
+
+def test_a_slide_with_too_much_text_is_a_problem():
+    deck = Deck()
+    deck.item().text("word " * 20_000, 600, 100)
+    assert deck.kinds() == ["too_large"]

@@ -448,3 +448,43 @@ def test_a_passage_beside_the_options_gives_none_of_its_paragraphs_to_them():
     beside(slide, [(460, y) for _x, y in column(4)], 1)
     content = deck.only().content
     assert (content.options, content.pages[0].count("Paragraph")) == (COLOURS, 4)
+
+
+@pytest.mark.parametrize(("x", "y"), [(40, 300), (480, 90)])
+def test_two_questions_on_one_slide_are_not_read_as_multiple_choice(x, y):
+    deck = Deck()
+    slide = deck.item(0, ["blue", "green"])
+    slide.text(bold("Which colour is grass?"), x, y)
+    for index, text in enumerate(["red", "green"]):
+        slide.square(x + 20, y + 110 + 40 * index, dark=index == 1)
+        slide.text(text, x + 35, y + 95 + 40 * index, 200)
+    assert deck.kinds() == ["unsupported"]
+
+
+def test_a_label_between_two_squares_belongs_to_the_nearer():
+    deck = Deck()
+    slide = deck.question()
+    beside(slide, [(120 + 150 * index, 250) for index in range(4)], 1, across=-62, width=56)
+    slide.picture(png("blue"), 660, 170, 200, 160)
+    content = deck.only().content
+    assert (content.options, content.response.key) == (COLOURS, 1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "first", "count"),
+    [([bold(text) for text in COLOURS], 0, 3), (["Which colour is it?", *COLOURS[:3]], 1, 4)],
+)
+def test_a_square_too_few_or_too_many_does_not_shift_the_lines_of_a_box(lines, first, count):
+    deck = Deck()
+    slide = deck.question()
+    slide.text(lines, 75, 185)
+    slide.squares(column(count, 21.6, top=200 + 21.6 * first), 1)
+    assert deck.kinds() == ["unclear_layout"]
+
+
+def test_a_box_set_in_two_columns_is_not_read_across():
+    deck = Deck()
+    slide = deck.question()
+    slide.text(list(COLOURS), 50, 185, 800, 52).element.find(".//{*}bodyPr").set("numCol", "2")
+    slide.squares([(40, 200), (440, 200), (40, 222), (440, 222)], 1)
+    assert deck.kinds() == ["unclear_layout"]
