@@ -13,7 +13,7 @@ from itembank.analyses.flags import FLAGS, flagged, tasks_for
 from itembank.analyses.options import option_codes, option_curves, option_name, with_ticks
 from itembank.analyses.runs import Findings, Row, Source, naming, store
 from itembank.banks.rules import Rules
-from itembank.items.formats import Choice, Matrix, ShortAnswer
+from itembank.items.formats import Choice, ShortAnswer
 from itembank.items.models import ItemVersion
 from itembank.jobs.work import Work
 from itembank.responses.lookup import find_batch
@@ -104,23 +104,23 @@ def _row(version: ItemVersion, figures: classical.ItemFigures, wrong_texts: list
         option["label"] = option_name(response, option["label"])
     row |= {
         "key": response.key_text if response else "",
-        "proposed_key": _proposed_key(response, figures.proposed_key),
+        "proposed_key": _proposed_key(response, figures),
         "attractive": ", ".join(each["label"] for each in row["options"] if each["attractive"]),
         "wrong_texts": wrong_texts,
     }
     return flagged(naming(version) | row, figures.flags)
 
 
-def _proposed_key(response: Choice, code: Any) -> str | None:
-    """As a person would type it to correct the key."""
-    if code is None:
+def _proposed_key(response: Choice, figures: classical.ItemFigures) -> str | None:
+    """The whole key, as a person would type it: the distractor replaces its row's weakest key."""
+    better = next((each for each in figures.options if each.label == figures.proposed_key), None)
+    if better is None:
         return None
-    row, _colon, letter = option_name(response, code).rpartition(":")
-    if not isinstance(response, Matrix):
-        return letter
-    columns = response.key_text.split(",")
-    columns[int(row) - 1] = letter
-    return ",".join(columns)
+    keys = [each for each in figures.options if each.correct]
+    rivals = [each for each in keys if each.row == better.row]
+    keys.remove(min(rivals, key=lambda each: each.point_biserial or 0))
+    codes = sorted(cast(int, each.label) for each in (*keys, better))
+    return ",".join(option_name(response, code)[-1] for code in codes)
 
 
 def _wrong_texts(frame: pl.DataFrame, versions: Versions) -> dict[int, list[Row]]:

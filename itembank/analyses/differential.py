@@ -61,7 +61,7 @@ def run(work: Work) -> None:
     tasks = [
         task
         for label, row in rows.items()
-        if found.converged
+        if found.converged and row["n"] >= rules.min_answers
         for task in tasks_for(answers.versions[label], row, ["dif"], by or "batch", by=by)
     ]
     details = {"items": list(rows.values()), **_effects(found, groups), **left_out}

@@ -78,7 +78,7 @@ class Calibration:
             for label, row in rows.items()
             if self.fit.converged and row["n"] >= self.rules.min_answers
             for task in tasks_for(
-                self.answers.versions[label], row, ("negative_slope", "misfit"), settings["model"]
+                self.answers.versions[label], row, ("negative_slope", "misfit"), "calibration"
             )
         ]
         details = {

@@ -20,7 +20,8 @@ PROBLEMS_SHOWN = 20
 
 def run_calibration(work: Work) -> None:
     domain = work.bank.domain(work.arguments["domain"])
-    calibrating.run(work, domain, unfit_to_anchor(domain))
+    off_scale = work.arguments["free"] and not work.arguments["link"]
+    calibrating.run(work, domain, {} if off_scale else unfit_to_anchor(domain))
 
 
 def run_linking(work: Work) -> None:

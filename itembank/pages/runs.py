@@ -11,7 +11,7 @@ from itembank.analyses import adoption
 from itembank.analyses.flags import FLAGS
 from itembank.analyses.models import WITH_ESTIMATES, Basis, Kind, Run
 from itembank.analyses.orders import LinkMethod, has_scale, repeat_order
-from itembank.analyses.runs import Row, find_run, is_stale, listed_runs, stale_among
+from itembank.analyses.runs import Row, find_run, listed_runs, stale_among
 from itembank.analyses.tables import WITH_TABLES, download_table
 from itembank.banks.permissions import Can
 from itembank.errors import NotFound, Refusal
@@ -42,7 +42,7 @@ def run_context(visit: Visit, run: Run) -> dict[str, Any]:
         "run": run,
         "summary": run.summary,
         "details": run.details,
-        "stale": is_stale(run),
+        "stale": bool(stale_among([run], visit.bank)),
         "flagged": flagged[:FLAGGED_SHOWN],
         "page": visit.paginate(rows, ROWS_SHOWN),
         "has_table": run.kind in WITH_TABLES,

@@ -216,3 +216,16 @@ def test_models_of_the_same_answers_are_compared(items, rng, calibrate, command)
     test = comparison["models"][1]
     assert comparison["best"] == general["run"]
     assert (test["df"], test["chi_square"]) == (11, rasch["deviance"] - general["deviance"])
+
+
+def test_answers_that_all_await_scoring_are_refused(maths, calibrate):
+    store(make_items(maths, 2, Essay()), np.array([["One text", "Another"]]))
+    with pytest.raises(CommandError, match="no scored answers"):
+        calibrate()
+
+
+def test_answers_to_a_version_and_to_its_key_correction_count_once(items, rng, calibrate, command):
+    command("correct-key", "main", items[0], "C")
+    table = letters(rng, draw(rng, np.r_[DIFFICULTIES, 0], 100))
+    store([*items, items[0].item.latest], table)
+    assert {row["n"] for row in calibrate()["items"]} == {100}

@@ -47,6 +47,22 @@ def test_a_wrong_key_opens_one_task_that_proposes_the_right_one(items, rng, anal
     assert "chose C, not B" in task.reason
 
 
+@pytest.mark.parametrize(
+    ("response", "known", "guessed"),
+    [
+        (MultipleChoice(("",) * 4, (0, 2)), "A,D", "B,C"),
+        (Matrix(("yes", "no"), ("one", "two"), (0, 1)), "A,A", "B,B"),
+    ],
+)
+def test_the_proposal_for_a_key_of_several_letters_is_the_whole_key(
+    maths, items, rng, analyze, response, known, guessed
+):
+    right = draw(rng, np.r_[DIFFICULTIES, 0], 500, sd=1.5)
+    table = np.column_stack([letters(rng, right[:, :-1]), np.where(right[:, -1], known, guessed)])
+    store(items + make_items(maths, 1, response), table)
+    assert analyze()["items"][-1]["proposed_key"] == known
+
+
 def test_a_verdict_on_a_hard_item_holds_for_later_batches(items, rng, analyze):
     for name in ("batch", "later"):
         store(items, draw(rng, np.r_[np.zeros(11), 1.8], 500, sd=1.5), name)

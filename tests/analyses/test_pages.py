@@ -9,9 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from itembank.accounts.actors import OPERATOR
 from itembank.analyses.models import Run
 from itembank.banks.administration import create_bank
-from itembank.items.formats import ShortAnswer
+from itembank.items.formats import Essay, ShortAnswer
 from tests.analyses.data import DIFFICULTIES, draw, letters, store, store_miskeyed
-from tests.builders import make_items
+from tests.builders import CHOICE, make_batch, make_items
 
 HOME = "/banks/main"
 
@@ -194,3 +194,23 @@ def test_a_chart_that_a_run_lacks_is_not_found(pilot, calibrate, maintainer):
     charts = f"{HOME}/runs/{calibrate()['run']}/charts/"
     names = ("dif.svg", "link.svg", "curves.svg?item=X")
     assert {maintainer.get(charts + name).status_code for name in names} == {404}
+
+
+@pytest.mark.parametrize(
+    ("response", "columns"),
+    [
+        (Essay(), {"answer": ["A text"]}),
+        (CHOICE, {"answer": ["B"]}),
+        (CHOICE, {"state": ["omitted"]}),
+        (CHOICE, {"state": ["not_reached"]}),
+    ],
+)
+def test_a_batch_with_next_to_nothing_in_it_still_gets_a_report(
+    maths, maintainer, start, response, columns
+):
+    [version] = make_items(maths, 1, response)
+    batch = make_batch([version], {"person": [1], "version": [version.pk], **columns})
+    run = start(f"/responses/{batch.pk}/analyse/")
+    assert "N/A" in maintainer.get(run).text
+    assert maintainer.get(f"{HOME}/items/{version}/").status_code == 200
+    assert maintainer.get(run + "table.xlsx").status_code == 200
