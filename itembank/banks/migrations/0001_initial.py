@@ -60,7 +60,7 @@ class Migration(migrations.Migration):
             name='Membership',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('role', models.CharField(choices=[('viewer', 'Viewer'), ('author', 'Author'), ('reviewer', 'Reviewer'), ('maintainer', 'Maintainer'), ('admin', 'Admin')], max_length=20)),
+                ('role', models.CharField(choices=[('viewer', 'Viewer'), ('author', 'Author'), ('guest_reviewer', 'Guest reviewer'), ('reviewer', 'Reviewer'), ('maintainer', 'Maintainer'), ('admin', 'Admin')], max_length=20)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='memberships', to='banks.bank')),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
             ],
@@ -112,7 +112,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='membership',
-            constraint=models.CheckConstraint(condition=models.Q(('role__in', ['viewer', 'author', 'reviewer', 'maintainer', 'admin'])), name='role_known'),
+            constraint=models.CheckConstraint(condition=models.Q(('role__in', ['viewer', 'author', 'guest_reviewer', 'reviewer', 'maintainer', 'admin'])), name='role_known'),
         ),
         migrations.AddConstraint(
             model_name='subdomain',

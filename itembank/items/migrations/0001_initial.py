@@ -67,7 +67,16 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=80)),
                 ('file', models.CharField(max_length=200)),
+                ('source', models.TextField(blank=True)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='media', to='banks.bank')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='MediaUse',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('media', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='uses', to='items.media')),
+                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='media_uses', to='items.itemversion')),
             ],
         ),
         migrations.CreateModel(
@@ -79,13 +88,33 @@ class Migration(migrations.Migration):
                 ('purposes', models.JSONField(default=list)),
                 ('until', models.DateField(null=True)),
                 ('evidence', models.TextField(blank=True)),
+                ('revision', models.PositiveIntegerField(default=1)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rights', to='banks.bank')),
             ],
+        ),
+        migrations.AddField(
+            model_name='media',
+            name='rights',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='media', to='items.rights'),
         ),
         migrations.AddField(
             model_name='item',
             name='rights',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='items', to='items.rights'),
+        ),
+        migrations.CreateModel(
+            name='EvidenceFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('file', models.CharField(max_length=200)),
+                ('size', models.PositiveIntegerField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('rights', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='files', to='items.rights')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
         ),
         migrations.CreateModel(
             name='Stimulus',
@@ -153,6 +182,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='draftsave',
             constraint=models.UniqueConstraint(models.F('version'), models.F('revision'), name='revision_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='mediause',
+            constraint=models.UniqueConstraint(models.F('version'), models.F('media'), name='media_use_once'),
         ),
         migrations.AddConstraint(
             model_name='media',
