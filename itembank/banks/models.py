@@ -129,6 +129,7 @@ class Demand(Category):
 class Role(models.TextChoices):
     VIEWER = "viewer", _("Viewer")
     AUTHOR = "author", _("Author")
+    GUEST_REVIEWER = "guest_reviewer", _("Guest reviewer")
     REVIEWER = "reviewer", _("Reviewer")
     MAINTAINER = "maintainer", _("Maintainer")
     ADMIN = "admin", _("Admin")

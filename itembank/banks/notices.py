@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from itembank.accounts.actors import Actor
 from itembank.accounts.models import User
 from itembank.banks.models import Bank, Notice
-from itembank.banks.permissions import visible_banks
+from itembank.banks.permissions import Can, visible_banks
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def notify(people: Iterable[User], bank: Bank, text: str, path: str) -> None:
 
 def notices_for(actor: Actor) -> QuerySet[Notice]:
     """Someone who has left a bank no longer sees what it told them."""
-    return Notice.objects.filter(user=actor.user, bank__in=visible_banks(actor))
+    return Notice.objects.filter(user=actor.user, bank__in=visible_banks(actor, Can.ENTER))
 
 
 def _send(mails: list[tuple[str, str, None, list[str]]]) -> None:

@@ -12,18 +12,24 @@ from itembank.errors import Forbidden, NotFound
 
 
 class Can(StrEnum):
+    # The first three show no item by themselves: `reviews.access` says which ones they reach.
+    ENTER = "enter"  # one's own queue and notices
+    COMMENT = "comment"
+    DECIDE = "decide"  # approve, or ask for changes
     VIEW = "view"  # items with their keys, statistics and releases
     WRITE = "write"  # write and import drafts
-    REVIEW = "review"  # approve
+    REVIEW = "review"  # decide on any item, and close tasks
     MAINTAIN = "maintain"  # responses, parameters, rights, releases, downloads, settings
     MANAGE = "manage"  # members
 
 
 GRANTS: dict[str, set[Can]] = {
-    Role.VIEWER: {Can.VIEW},
-    Role.AUTHOR: {Can.VIEW, Can.WRITE},
-    Role.REVIEWER: {Can.VIEW, Can.REVIEW},
-    Role.MAINTAINER: {Can.VIEW, Can.WRITE, Can.REVIEW, Can.MAINTAIN},
+    Role.VIEWER: {Can.ENTER, Can.VIEW},
+    Role.AUTHOR: {Can.ENTER, Can.VIEW, Can.COMMENT, Can.WRITE},
+    # Without VIEW, which every route needs unless it names something else.
+    Role.GUEST_REVIEWER: {Can.ENTER, Can.COMMENT, Can.DECIDE},
+    Role.REVIEWER: {Can.ENTER, Can.VIEW, Can.COMMENT, Can.DECIDE, Can.REVIEW},
+    Role.MAINTAINER: set(Can) - {Can.MANAGE},
     Role.ADMIN: set(Can),
 }
 
@@ -40,22 +46,22 @@ def require(actor: Actor, bank: Bank, can: Can) -> None:
     if not allowed:
         raise _no_bank(bank.slug)
     if can not in allowed:
-        roles = ", ".join(str(Role(role).label) for role in GRANTS if can in GRANTS[role])
+        roles = ", ".join(str(Role(role).label) for role in _roles_that(can))
         raise Forbidden(
             _("This needs one of these roles in the bank: {roles}.").format(roles=roles)
         )
 
 
 def people_who(can: Can, bank: Bank) -> QuerySet[User]:
-    roles = [role for role in GRANTS if can in GRANTS[role]]
-    members = Q(memberships__bank=bank, memberships__role__in=roles)
+    members = Q(memberships__bank=bank, memberships__role__in=_roles_that(can))
     return User.objects.filter(members | Q(is_superuser=True), is_active=True).distinct()
 
 
-def visible_banks(actor: Actor) -> QuerySet[Bank]:
+def visible_banks(actor: Actor, can: Can = Can.VIEW) -> QuerySet[Bank]:
     if actor.administers_installation:
         return Bank.objects.all()
-    return Bank.objects.filter(memberships__user=actor.user).distinct()
+    held = Q(memberships__user=actor.user, memberships__role__in=_roles_that(can))
+    return Bank.objects.filter(held).distinct()
 
 
 def open_bank(actor: Actor, slug: str, can: Can = Can.VIEW) -> Bank:
@@ -65,6 +71,10 @@ def open_bank(actor: Actor, slug: str, can: Can = Can.VIEW) -> Bank:
         raise _no_bank(slug)
     require(actor, bank, can)
     return bank
+
+
+def _roles_that(can: Can) -> list[str]:
+    return [role for role in GRANTS if can in GRANTS[role]]
 
 
 def _no_bank(slug: str) -> NotFound:

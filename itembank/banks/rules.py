@@ -10,6 +10,7 @@ Positive = Annotated[float, Meta(gt=0)]
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     self_approval: bool = False  # for teams of one
+    answer_first: bool = False  # reviewers answer an item before they see its key
     checklist: tuple[str, ...] = (
         "The content is correct",
         "It suits the target group",

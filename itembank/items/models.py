@@ -20,17 +20,38 @@ class Rights(models.Model):
     purposes = models.JSONField(default=list)  # none listed: any
     until = models.DateField(null=True)  # the last day of use
     evidence = models.TextField(blank=True)
+    revision = models.PositiveIntegerField(default=1)  # counts the edits
 
     def __str__(self) -> str:
         return ", ".join(filter(None, (self.holder, self.licence)))
 
 
+class EvidenceFile(models.Model):
+    """A contract, letter or the like that proves the rights."""
+
+    rights = models.ForeignKey(Rights, models.PROTECT, related_name="files")
+    name = models.CharField(max_length=200)
+    file = models.CharField(max_length=200)
+    size = models.PositiveIntegerField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Media(Immutable):
-    """A file that content refers to, named by its hash."""
+    """A file that content refers to, named by its hash. Its own rights apply besides the item's."""
+
+    still_changeable = ("source", "rights")
 
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="media")
     name = models.CharField(max_length=80)
     file = models.CharField(max_length=200)
+    source = models.TextField(blank=True)
+    rights = models.ForeignKey(Rights, models.PROTECT, null=True, related_name="media")
 
     class Meta:
         constraints = [models.UniqueConstraint("bank", "name", name="media_once")]
@@ -208,6 +229,16 @@ class DraftSave(Immutable):
 
     def __str__(self) -> str:
         return f"{self.version}@{self.revision}"
+
+
+class MediaUse(models.Model):
+    """Repeats, for queries, which files a version's content and shared stimulus refer to."""
+
+    version = models.ForeignKey(ItemVersion, models.PROTECT, related_name="media_uses")
+    media = models.ForeignKey(Media, models.PROTECT, related_name="uses")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("version", "media", name="media_use_once")]
 
 
 class IssuedId(Immutable):

@@ -1,7 +1,9 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from itembank.accounts.models import User
+from itembank.banks.models import Demand, Domain, Subdomain
 from itembank.immutable import Immutable
 from itembank.items.models import ItemVersion
 
@@ -44,3 +46,93 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version}: {self.kind}"
+
+
+class Outcome(models.TextChoices):
+    SUBMITTED = "in_review", _("Sent for review")
+    CHANGES_REQUESTED = "changes_requested", _("Changes requested")
+    APPROVED = "approved", _("Approved")
+
+
+class AboutSave(Immutable):
+    """What one person did or said about one save of a version."""
+
+    version = models.ForeignKey(ItemVersion, models.PROTECT, related_name="%(class)ss")
+    revision = models.PositiveIntegerField()
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.version}@{self.revision}"
+
+
+class Step(AboutSave):
+    """Sending for review, or a reviewer's decision."""
+
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    # The checklist as it read then, split by what the reviewer ticked.
+    confirmed = models.JSONField(default=list)
+    unconfirmed = models.JSONField(default=list)
+
+
+class Attempt(AboutSave):
+    """A reviewer's own answer, given before seeing the key."""
+
+    answer = models.TextField(blank=True)
+    score = models.PositiveSmallIntegerField(null=True)  # None for an essay
+    max_score = models.PositiveSmallIntegerField()
+
+    class Meta(AboutSave.Meta):
+        constraints = [models.UniqueConstraint("version", "user", name="one_first_answer")]
+
+
+class Comment(AboutSave):
+    """A reply names the first comment of its thread, and only that one is ever resolved."""
+
+    still_changeable = ("resolved",)
+
+    thread = models.ForeignKey("self", models.PROTECT, null=True, related_name="replies")
+    text = models.TextField()
+    resolved = models.BooleanField(default=False)
+
+
+class Assignment(models.Model):
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    assigned_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    due = models.DateField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due is not None and self.due < timezone.localdate()
+
+
+class ReviewAssignment(Assignment):
+    """Lasts through requests for changes, until the item is approved or retired."""
+
+    version = models.ForeignKey(ItemVersion, models.PROTECT, related_name="assignments")
+    answer_first = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.version} → {self.user.username}"
+
+
+class WritingAssignment(Assignment):
+    domain = models.ForeignKey(Domain, models.PROTECT, related_name="writing_assignments")
+    subdomain = models.ForeignKey(Subdomain, models.PROTECT, null=True, related_name="+")
+    demand = models.ForeignKey(Demand, models.PROTECT, null=True, related_name="+")
+    band = models.PositiveSmallIntegerField(null=True)  # of difficulty, from 1 to 5
+    count = models.PositiveSmallIntegerField()
+    note = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        kind = ", ".join(str(each) for each in (self.domain, self.subdomain, self.demand) if each)
+        return f"{self.count} × {kind}"
