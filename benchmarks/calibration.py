@@ -93,7 +93,7 @@ def compare(workload: str, programs: list[str], options: argparse.Namespace) -> 
         for setting in SETTINGS[program]:
             result = measure(workload, program, setting, options)
             if isinstance(result, str):
-                # Settings are listed from the cheapest, so the others would not finish either.
+                # The later settings have as many nodes or more, and would each use up the cap.
                 print(f"| {program} | {setting} | {result} | | |", flush=True)
                 break
             results.append(result)

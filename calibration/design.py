@@ -54,6 +54,9 @@ class Design:
             booklet_population=population[first] if shared else population,
         )
 
+    def by_person(self, by_booklet: Floats) -> Floats:
+        return by_booklet if self.booklet is None else by_booklet.take(self.booklet, axis=0)
+
     @cached_property
     def scores_by_cell(self) -> Matrix:
         return self.scores.T
@@ -89,9 +92,11 @@ def sum_rows(rows: Matrix, index: Indices, size: int, weights: Floats | None = N
     return adder @ rows
 
 
-def _fingerprints(answers: sparse.csr_array, population: Indices) -> NDArray[np.uint64]:
+def _fingerprints(answers: sparse.csr_array, population: Indices) -> NDArray[np.integer]:
     """Sums of fixed random 64-bit numbers: two different booklets agree with a chance of 2⁻⁶⁴."""
-    cells = answers.shape[1]
+    persons, cells = answers.shape
+    if answers.nnz == persons * cells:
+        return population
     marks = np.random.PCG64(0).random_raw(cells + int(population.max()) + 1)
     return (
         np.add.reduceat(marks.take(answers.indices), answers.indptr[:-1])

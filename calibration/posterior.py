@@ -58,6 +58,8 @@ class Posterior:
         if design.booklet is None:
             return design.presented_by_cell @ self.weights
         booklets = design.presented.shape[0]
+        if booklets == 1:
+            return design.presented_by_cell * (self.scale @ self.heights)
         return design.presented_by_cell @ sum_rows(
             self.heights, design.booklet, booklets, self.scale
         )
@@ -114,16 +116,19 @@ def _log_joint(
     design: Design, curves: Curves, priors: Floats, nodes: Floats
 ) -> tuple[Floats, float]:
     """Persons × nodes: the log of prior × likelihood; and the sum of the terms left out of it."""
-    joint = design.presented @ curves.log_zero
-    joint += priors[design.booklet_population] if len(priors) > 1 else priors
-    if design.booklet is not None:
-        joint = joint.take(design.booklet, axis=0)
+    shared = design.presented @ curves.log_zero
+    shared += priors[design.booklet_population] if len(priors) > 1 else priors
     intercepts = np.vecdot(design.tallies[:, 1:], curves.cells[:, INTERCEPTS])
     if curves.guessers.size:
         intercepts[curves.guessers] = 0
-        joint += design.scores @ curves.per_point()
+        joint = design.scores @ curves.per_point()
+        joint += shared if len(shared) == 1 else design.by_person(shared)
         return joint, intercepts.sum()
     # Without guessing, a person's answers matter only through Σ a·score.
     slopes = curves.cells[:, SLOPE]
-    joint = dger(1.0, nodes, design.scores @ slopes, a=joint.T, overwrite_a=True).T
+    total = design.scores @ slopes
+    if len(shared) == 1:
+        joint = np.vstack([total, np.ones_like(total)]).T @ np.vstack([nodes, shared])
+    else:
+        joint = dger(1.0, nodes, total, a=design.by_person(shared).T, overwrite_a=True).T
     return joint, intercepts.sum() - (design.tallies @ curves.points) @ (slopes * curves.shift)
