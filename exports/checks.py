@@ -28,14 +28,10 @@ def machine_scorable(item: Item) -> Obstacle | None:
 
 def has_content(item: Item) -> Obstacle | None:
     content = item.content
-    if not any(map(_shows, (*item.pages, *content.html))):
+    if not any(map(markup.shows_anything, (*item.pages, *content.html))):
         return Obstacle("no_content", _("Its content is not kept in the bank."))
     if content.response is None:
         return Obstacle("no_response", _("It has no response format and no key."))
-    if not all(map(_shows, (*content.options, *content.rows))):
+    if not all(map(markup.shows_anything, (*content.options, *content.rows))):
         return Obstacle("no_content", _("One of its options or rows is empty."))
     return None
-
-
-def _shows(html: str) -> bool:
-    return bool(markup.media_in(html) or markup.plain(html))

@@ -14,7 +14,7 @@ from exports.snapshot import Estimate, Item, Scale, Snapshot, Stimulus
 from itembank.items.content import Content
 
 HOW_TO_LOAD = """
-    release.json holds the whole release, and schema.json is its JSON Schema. Pictures are in
+    release.json holds the whole release, and schema.json is its JSON Schema. Media are in
     media/, named by their SHA-256. Check the files with: sha256sum -c SHA256SUMS
 
     release.json has the keys. Keep it on the server, and send candidates only the content.

@@ -16,7 +16,6 @@ from exports.snapshot import Item, Snapshot
 from itembank.items import markup
 from itembank.items.formats import MultipleChoice, ShortAnswer, SingleChoice, numbers_in
 
-MEDIA_TYPES = {"png": "image/png", "jpg": "image/jpeg", "gif": "image/gif"}
 HOW_TO_LOAD = """
     parameters.csv has mirt's slopes and intercepts: d is -a b, g the guessing and u the upper
     asymptote. items.csv names the items, in the same order. load.R reads them with pool.json,
@@ -34,8 +33,8 @@ HOW_TO_LOAD = """
     options.csv leads from the stored responses to the options' letters.
 """
 NOT_SHOWN = """
-    These items have parameters but are not in the web test, as their content is kept elsewhere
-    or they are matrices or essays: {ids}.
+    These items have parameters but are not in the web test, as their content is kept elsewhere,
+    they hold audio or video, or they are matrices or essays: {ids}.
 """
 
 
@@ -76,7 +75,7 @@ def _parameters(curve: calibration.Item) -> dict[str, float]:
 
 def _question(snapshot: Snapshot, item: Item) -> dict[str, Any] | None:
     response = item.content.response
-    if checks.has_content(item):
+    if checks.has_content(item) or any(map(markup.recordings_in, item.pages + item.content.html)):
         return None
     if isinstance(response, ShortAnswer):
         unit = f"<div>({escape(response.unit)})</div>" if response.unit else ""
@@ -108,6 +107,6 @@ def _with_pictures(snapshot: Snapshot, html: str) -> str:
 
     def address(match: re.Match[str]) -> str:
         data = base64.b64encode(snapshot.read_media(match[1])).decode()
-        return f"data:{MEDIA_TYPES[match[1].rpartition('.')[2]]};base64,{data}"
+        return f"data:{markup.media_type(match[1])};base64,{data}"
 
     return re.sub(f"\0({markup.MEDIA_NAME})", address, markup.with_media_at(html, "\0"))

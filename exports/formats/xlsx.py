@@ -19,8 +19,8 @@ LONGEST_CELL = 32_767
 WIDE = {"title", "subdomain", "stimulus", "question", "instruction", "rights"}
 HOW_TO_READ = """
     The sheet Items has a row for each item, with its key. Keep this file from candidates.
-    Content is plain text. Formulas are LaTeX, a picture is its description in brackets, and
-    tables lose their layout. A text too long for a cell is cut, and ends in [cut].
+    Content is plain text. Formulas are LaTeX, a picture or recording is its description in
+    brackets, and tables lose their layout. A text too long for a cell is cut, and ends in [cut].
     To keep everything, export the bundle.
 """
 _FORMULA = re.compile(
@@ -29,6 +29,7 @@ _FORMULA = re.compile(
     re.DOTALL,
 )
 _PICTURE = re.compile(r'<img\b(?:[^<>]*? alt="([^"]+)")?[^<>]*>')
+_RECORDING = re.compile(r'<(audio|video)\b(?:[^<>]*? title="([^"]+)")?[^<>]*>')
 
 
 def export(snapshot: Snapshot) -> Export:
@@ -118,4 +119,5 @@ def _parameters(estimate: Estimate) -> dict[str, Any]:
 
 def _text(html: str) -> str:
     html = _FORMULA.sub(lambda match: rf"\({match[1]}\)", html)
+    html = _RECORDING.sub(lambda match: f" [{': '.join(filter(None, match.groups()))}] ", html)
     return markup.plain(_PICTURE.sub(lambda match: f" [{match[1] or 'picture'}] ", html))

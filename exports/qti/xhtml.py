@@ -7,10 +7,12 @@ from typing import Any
 
 from exports.qti.dialects import Dialect
 from exports.xml import Element, element
+from itembank.items import markup
 
 MATHML = "http://www.w3.org/1998/Math/MathML"
 VOID = {"br", "hr", "img"}
 BLOCKS = {"p", "div", "hr", "h3", "h4", "ul", "ol", "li", "blockquote", "pre", "table"}
+BLOCKS |= {"audio", "video"}  # QTI 3 allows them in no paragraph
 TOKENS = {"mi", "mn", "mo", "mtext", "ms", "annotation"}
 # MathML 2, which QTI 2.1 uses, has no names for these.
 NEGATIVE_SPACES = {
@@ -99,7 +101,7 @@ class Converter:
     """Converts the HTML of one document, and collects the media and styles that it needs."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self.html = dialect.html
+        self.html, self.is_qti3 = dialect.html, dialect.is_qti3
         self.media: set[str] = set()
         self.rules: dict[str, str] = {}
 
@@ -128,10 +130,19 @@ class Converter:
             case "img":
                 self.media.add(node.attributes["src"])
                 return self.html("img", **{"alt": ""} | _valid(node))
+            case "audio" | "video":
+                return self._recording(node)
             case tag if tag in CLASSES or (tag in LOOKS and node.holds_block):
                 stand_in = "div" if node.holds_block else "span"
                 return self._styled(stand_in, CLASSES.get(tag, f"as-{tag}"), LOOKS[tag], node)
         return self.html(node.tag, *self._children(node), **_valid(node))
+
+    def _recording(self, node: Node) -> Element:
+        source, description = node.attributes["src"], node.attributes.get("title", "")
+        self.media.add(source)
+        if self.is_qti3:
+            return self.html(node.tag, controls="true", title=description or None, **_valid(node))
+        return self.html("object", description, data=source, type=markup.media_type(source))
 
     def _styled(self, tag: str, name: str, look: str, node: Node) -> Element:
         return self.html(tag, *self._children(node), class_=self._class(name, look))

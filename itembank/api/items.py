@@ -11,6 +11,7 @@ from itembank.api.base import BankView
 from itembank.api.shapes.items import (
     ItemDetailShape,
     ItemShape,
+    PinShape,
     RightsShape,
     describe_item,
     describe_items,
@@ -22,6 +23,7 @@ from itembank.items.lookup import find_version
 from itembank.items.media import find_media
 from itembank.items.models import ItemVersion
 from itembank.items.serving import send_media
+from itembank.items.stimuli import find_stimulus
 from itembank.loop.filters import ItemFilter
 from itembank.parameters.history import carry_over
 
@@ -40,6 +42,7 @@ class Edit(serializers.Serializer):
     demand = serializers.CharField(required=False)
     title = serializers.CharField(required=False, allow_blank=True, max_length=1000)
     content = serializers.JSONField(required=False)
+    stimulus = PinShape(required=False, allow_null=True)
 
 
 class NewRights(RightsShape):
@@ -109,6 +112,9 @@ class OneItem(ItemView):
             "subdomain": domain.subdomain,
             "demand": domain.demand,
             "content": Content.from_json,
+            "stimulus": lambda pin: (
+                pin and find_stimulus(self.bank, pin["stimulus_id"], pin["number"])
+            ),
         }
         changes = {name: readers[name](value) for name, value in given.items()}  # type: ignore[operator]
         draft = replace(versions.Draft.of(version), **changes)

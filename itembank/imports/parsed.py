@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itembank.errors import Refusal
 from itembank.imports.facts import Facts
 from itembank.items.content import Content
-from itembank.items.pictures import Picture
+from itembank.items.pictures import MediaFile
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class ParsedItem:
     id: str | None = None
     title: str = ""
     content: Content | None = None
-    pictures: tuple[Picture, ...] = ()
+    pictures: tuple[MediaFile, ...] = ()
     slides: tuple[int, ...] = ()
     held: Problem | None = None
     facts: Facts = field(default_factory=Facts)

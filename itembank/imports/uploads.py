@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import filetype
 from django.core.files import File
 from django.utils.translation import gettext as _
 
@@ -12,35 +11,17 @@ from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
 from itembank.imports.archives import load_image
-from itembank.items import markup
 from itembank.items.media import adding_media
-from itembank.items.pictures import MediaFile, Picture
-
-MEGABYTES = {"img": 25, "audio": 50, "video": 200}
-_SAME_AS = {"m4v": "mp4"}
+from itembank.items.pictures import MediaFile, Picture, check_size, is_picture, recording
 
 
 def upload(actor: Actor, bank: Bank, file: File) -> str:
-    """The name by which content refers to the file. Its content tells its kind."""
+    """The name by which content refers to the file."""
     require(actor, bank, Can.WRITE)
-    name, kind = file.name or "", filetype.guess(file.read(8192))
-    file.seek(0)
-    if kind is None or kind.mime.startswith("image/"):
-        extension = "png"
-    elif (extension := _SAME_AS.get(kind.extension, kind.extension)) not in markup.MEDIA_TYPES:
-        raise Refusal(
-            _(
-                "{file} is no picture, and no recording that browsers play. Save sound as MP3, "
-                "M4A, Ogg or WAV, and video as MP4 or WebM."
-            ).format(file=name)
-        )
-    if extension == "mp4" and name.lower().endswith(".m4a"):  # both share one container
-        extension = "m4a"
-    tag = markup.tag_for(f".{extension}")
-    if file.size > MEGABYTES[tag] * 2**20:
-        message = _("{file} is larger than the {limit} MB that a file of its kind may have.")
-        raise Refusal(message.format(file=name, limit=MEGABYTES[tag]))
-    media = _picture(name, file.read()) if tag == "img" else MediaFile(file.read(), extension)
+    name = file.name or ""
+    check_size(name, file.size, "video")
+    data = file.read()
+    media = _picture(name, data) if is_picture(data) else recording(name, data)
     store(actor, bank, [media])
     return media.name
 
@@ -53,6 +34,7 @@ def store(actor: Actor, bank: Bank, files: Sequence[MediaFile]) -> None:
 
 
 def _picture(name: str, data: bytes) -> Picture:
+    check_size(name, len(data), "img")
     image = load_image(name, data)
     if getattr(image, "n_frames", 1) > 1 and image.format != "MPO":
         raise Refusal(_("{file} is an animation. Save it as a video.").format(file=name))

@@ -53,6 +53,16 @@ _ATTRIBUTES = {
 _FORMULA = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML cannot hold these
 MAX_FORMULA_LENGTH = 2000
+# Valid LaTeX that the converter would misread, and a spelling that it reads right.
+_RESPELLINGS: list[tuple[str, Any]] = [
+    (r"(\\(?:sqrt(?:\[[^]]*\])?|(?:over|under)line|vec|hat|bar|dot|tilde)) *(\d)", r"\1{\2}"),
+    (r"(\\[dt]?binom) *(\d)(\d)", r"\1{\2}{\3}"),
+    (r"\\m(left|right)\b", r"\\\1"),
+    (r"\\operatorname\{\\mathrm(\{[^{}]*\})\}", r"\\operatorname\1"),
+    (r"\\mathrm\{(\w)\}", r"\\mathrm{{\1}}"),
+    (r"\\text[a-z]*\{[^{}]*", lambda match: escape(match[0].replace(r"\&", "&"), quote=False)),
+]
+_DECIMAL_COMMA = re.compile(r"(?<=\d)</mn><mrow><mo>&#x0002C;</mo></mrow><mn>")
 
 
 def media_type(name: str) -> str:
@@ -158,8 +168,11 @@ def formula(latex: str, display: bool) -> str:
         raise Refusal(
             _("A formula can have {limit} characters at most.").format(limit=MAX_FORMULA_LENGTH)
         )
+    spelt = latex
+    for pattern, spelling in _RESPELLINGS:
+        spelt = re.sub(pattern, spelling, spelt)
     try:
-        mathml = convert(latex, display="block" if display else "inline")
+        mathml = _DECIMAL_COMMA.sub(",", convert(spelt, display="block" if display else "inline"))
         # An unknown command comes through as its name, and a missing argument as a missing child.
         parts = lxml.html.fragment_fromstring(mathml).iter("mfrac", "mroot", "msub", "msup")
         if re.search(r">\\[A-Za-z]", mathml) or any(len(part) != 2 for part in parts):

@@ -54,7 +54,7 @@ def merge(
     if len({len(sheet.pages) for sheet in sheets}) == 1:
         pages = merger.each("page", *(sheet.pages for sheet in sheets))
     else:
-        pages = merger.one("pages", *(sheet.pages for sheet in sheets))
+        pages = merger.one("pages", base.pages, mine.pages, theirs.pages)
     answer = merger.answer(*(sheet.answer.in_use() for sheet in sheets))
     return Sheet(**parts, pages=pages, answer=answer), merger.clashes
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import filetype
+from django.utils.translation import gettext as _
 from PIL import Image
+
+from itembank.errors import Refusal
+from itembank.items import markup
+
+MEGABYTES = {"img": 25, "audio": 50, "video": 200}
 
 
 @dataclass(frozen=True)
@@ -29,3 +36,31 @@ class Picture(MediaFile):
         pixels.info = {}
         pixels.save(buffer, "JPEG" if photograph else "PNG", quality=92)
         return cls(buffer.getvalue(), "jpg" if photograph else "png")
+
+
+def is_picture(data: bytes) -> bool:
+    """Also true of what is of no known kind: decoding it says best what is wrong with it."""
+    kind = filetype.guess(data[:8192])
+    return kind is None or kind.mime.startswith("image/")
+
+
+def recording(name: str, data: bytes) -> MediaFile:
+    """Its content tells its kind, and it is stored as it is."""
+    extension = filetype.guess_extension(data[:8192])
+    if extension in ("mp4", "m4v"):  # one container, also for sound alone
+        extension = "m4a" if name.lower().endswith(".m4a") else "mp4"
+    if extension not in markup.MEDIA_TYPES or is_picture(data):
+        raise Refusal(
+            _(
+                "{file} is no picture, and no recording that browsers play. Save sound as MP3, "
+                "M4A, Ogg or WAV, and video as MP4 or WebM."
+            ).format(file=name)
+        )
+    check_size(name, len(data), markup.tag_for(f".{extension}"))
+    return MediaFile(data, extension)
+
+
+def check_size(name: str, size: int, tag: str) -> None:
+    if size > MEGABYTES[tag] * 2**20:
+        message = _("{file} is larger than the {limit} MB that a file of its kind may have.")
+        raise Refusal(message.format(file=name, limit=MEGABYTES[tag]))

@@ -50,7 +50,7 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
         response = content.response
         if response is None:
             return cls(points=content.points)
-        fields = msgspec.structs.asdict(response) | {"format": response.name}
+        fields: dict[str, Any] = msgspec.structs.asdict(response) | {"format": response.name}
         if isinstance(response, formats.Choice):
             fields["key"] = tuple(response.key_list)
         if "tolerance" in fields:
@@ -116,7 +116,7 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
         """From what a `DraftSave` holds."""
         content = Content.from_json(snapshot["content"])
         return cls(
-            *(snapshot[name] for name in ("title", "subdomain", "demand", "stimulus")),
+            **{name: snapshot[name] for name in ("title", "subdomain", "demand", "stimulus")},
             pages=content.pages,
             question=content.question,
             instruction=content.instruction,

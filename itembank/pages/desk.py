@@ -5,18 +5,19 @@ from typing import Any, Literal
 from urllib.parse import parse_qs
 
 import msgspec
+from django.core.exceptions import RequestDataTooBig
 from django.db import transaction
 from django.http import HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
-from itembank.imports.uploads import MEGABYTES
 from itembank.items import working_copies
 from itembank.items.comparison import compare
 from itembank.items.hints import Hint
 from itembank.items.merging import Clash, merge
 from itembank.items.models import ItemVersion, WorkingCopy
+from itembank.items.pictures import MEGABYTES
 from itembank.items.sheets import Sheet
 from itembank.pages.base import Visit
 from itembank.pages.middleware import POLICY
@@ -65,6 +66,10 @@ class Desk(ABC):
         """The new base, where the sheet could be saved with no one having to decide anything."""
         return None
 
+    def caught_up(self, sheet: Sheet, base: int | None) -> int | None:
+        """The newest save if it holds just this sheet, as when a reload overtook an autosave."""
+        return base
+
     def news(self, base: int | None) -> list[str]:
         """What others have done since `base`."""
         return []
@@ -104,6 +109,8 @@ class Desk(ABC):
             message = msgspec.json.decode(self.visit.request.body, type=Message)
         except msgspec.DecodeError as error:
             return JsonResponse({"refusal": str(error)}, status=400)
+        except RequestDataTooBig:
+            return JsonResponse({"refusal": _("An item can hold a million characters at most.")})
         reply: dict[str, Any] = {"base": message.base, "copy": message.copy}
         try:
             self._act(message, reply)
@@ -114,7 +121,8 @@ class Desk(ABC):
         return JsonResponse(reply)
 
     def _act(self, message: Message, reply: dict[str, Any]) -> None:
-        sheet, base = message.sheet, message.base
+        sheet = message.sheet
+        base = reply["base"] = self.caught_up(sheet, message.base)
         if is_changed := sheet != self.original(base):
             sheet = sheet.sanitised()
         if message.action == "discard" or not is_changed:
@@ -183,6 +191,11 @@ class Desk(ABC):
             shown = [(clash, self._sides(clash, merged)) for clash in clashes]
             raise Ask("items/editor/clashes.html", clashes=shown, answers=answers)
         return merged
+
+    def leave(self, page: str, subject: Any, saying: str, answers: Answers) -> HttpResponse:
+        if "both" in answers.values():
+            page, saying = f"edit-{page}", _("Both texts are saved. Now make one of them.")
+        return self.visit.redirect(page, subject, saying=saying)
 
     def _sides(self, clash: Clash, merged: Sheet) -> list[Any]:
         parts = compare(self.bank, clash.put(clash.theirs, merged), clash.put(clash.mine, merged))

@@ -75,6 +75,10 @@ class ItemDesk(NewItemDesk):
         super().__init__(visit)
         self.item, self.subject = item, working_copies.subject_of(item)
 
+    def caught_up(self, sheet: Sheet, base: int | None) -> int | None:
+        head = last_save(self.item.latest)
+        return head.pk if head.pk != base and sheet.sanitised() == Sheet.of(head.snapshot) else base
+
     def news(self, base: int | None) -> list[str]:
         head = last_save(self.item.latest)
         author = head.user.username if head.user else _("The operator")
@@ -99,10 +103,7 @@ class ItemDesk(NewItemDesk):
         if sheet == Sheet.of(head.snapshot):
             return self.visit.redirect("item", latest, saying=_("Everything is saved."))
         version, saying = self._revise(latest, sheet.draft(self.bank, latest.content), answers)
-        if "both" in answers.values():
-            saying = _("Both texts are saved, one after the other. Now make one of them.")
-            return self.visit.redirect("edit-item", version, saying=saying)
-        return self.visit.redirect("item", version, saying=saying)
+        return self.leave("item", version, saying, answers)
 
     def _revise(
         self, latest: ItemVersion, draft: Draft, answers: Answers
@@ -176,7 +177,8 @@ def new_item(visit: Visit) -> HttpResponse:
         )
     model = _model(visit)
     sheet = Sheet.of(model.snapshot) if model else starters.layouts()[asked["layout"]].sheet
-    return desk.open("items/editor/item.html", _placed(visit, sheet), model and model.pk, None)
+    base = model.pk if model else None
+    return desk.open("items/editor/item.html", _placed(visit, sheet), base, None)
 
 
 def _model(visit: Visit) -> DraftSave | None:

@@ -46,7 +46,7 @@ class StimulusDesk(Desk):
         if newest := self.newest():
             sheet = self.merged(sheet, base, newest.pk, answers)
         saved = stimuli.save_stimulus(self.actor, self.bank, sheet.title, sheet.pages, newest)
-        return self.visit.redirect("stimulus", saved.stimulus_id, saying=_("Everything is saved."))
+        return self.leave("stimulus", saved.stimulus_id, _("Everything is saved."), answers)
 
 
 @bank_page("items")

@@ -17,7 +17,7 @@ from itembank.items.content import Content, Region, SlidePicture
 from itembank.items.formats import Essay, Matrix, MultipleChoice, ShortAnswer, SingleChoice
 from itembank.items.media import adding_media
 from itembank.items.models import Stimulus
-from itembank.items.pictures import Picture
+from itembank.items.pictures import MediaFile, Picture
 from itembank.items.versions import Draft, NewItem, create_items
 from itembank.parameters.curves import record_fields
 from itembank.parameters.history import adopt
@@ -28,6 +28,8 @@ from itembank.reviews.approval import approve
 FIGURE = Picture.of(Image.new("RGB", (40, 30), "teal"))
 MAP = Picture.of(Image.new("RGB", (20, 20), "olive"))
 SLIDE = Picture.of(Image.new("RGB", (160, 90), "white"))
+BELL = MediaFile(b"ID3" + bytes(40), "mp3")
+FILM = MediaFile(b"\0\0\0\x10ftypisom" + bytes(40), "mp4")
 PASSAGE = [f'<p>The ferry leaves at noon.</p><img src="media/{MAP.name}" alt="A map">']
 THETA = [-3.0, -1.0, 0.0, 0.5, 2.5]
 OPTIONS = ("three", "four", "five", "six")
@@ -105,7 +107,7 @@ ANSWERS = {
 
 def release_of(domain, specs, name="Spring 1", **options):
     bank = domain.bank
-    with adding_media(bank, [FIGURE, MAP, SLIDE]):
+    with adding_media(bank, [FIGURE, MAP, SLIDE, BELL, FILM]):
         passage = Stimulus.objects.create(bank=bank).versions.create(
             number=1, title="The ferry", pages=PASSAGE
         )

@@ -5,7 +5,7 @@ from lxml import etree
 
 from itembank.items import markup
 from itembank.items.formats import SingleChoice
-from tests.exports.releases import FIGURE, Spec, asking, exported, release_of, unpacked
+from tests.exports.releases import BELL, FIGURE, FILM, Spec, asking, exported, release_of, unpacked
 
 pytestmark = pytest.mark.shared
 
@@ -29,6 +29,8 @@ AWKWARD_HTML = [
     '<table><tr><th scope="x" colspan="two">h</th></tr><tr></tr><tr><td rowspan="2">d</table>',
     "<table><caption><p>Prices</p></caption><thead><tr><th>only a head</table><table></table>",
     "<table><caption>T</caption><tbody><tr><td>1</tbody><thead><tr><th>late</thead></table>",
+    f'<p>Hear <audio src="media/{BELL.name}" title="A bell"></audio></p>',
+    f'<video src="media/{FILM.name}" width="320"></video>',
     "<math>x<mtext><b>bold</b></mtext></math><math></math><mi>stray</mi>",
 ]
 FORMULAS = [

@@ -48,3 +48,19 @@ def test_typed_text_stays_text(text):
     assert markup.plain(markup.sanitise(markup.paragraphs_from_text(text))) == " ".join(
         text.split()
     )
+
+
+@pytest.mark.parametrize(
+    ("latex", "part"),
+    [
+        (r"\sqrt23", "<mn>2</mn></mrow></msqrt><mn>3</mn>"),
+        (r"\sqrt[3]27", "</mroot><mn>7</mn>"),
+        (r"\binom52", "<mn>5</mn></mrow><mrow><mn>2</mn>"),
+        (r"\mleft(x\mright)", "<mi>x</mi>"),
+        (r"\text{a<b \& c}", "a&lt;b&nbsp;&amp;&nbsp;c</mtext>"),
+        (r"1{,}5", "<mn>1,5</mn>"),
+        (r"\mathrm{m}", '<mi mathvariant="normal">m</mi>'),
+    ],
+)
+def test_terse_latex_means_what_it_means_to_tex(latex, part):
+    assert part in markup.sanitise(markup.formula(latex, False))

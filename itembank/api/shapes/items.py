@@ -75,7 +75,13 @@ class ItemShape(serializers.ModelSerializer):
         return self.context["parameters"].get(version.pk)
 
 
+class PinShape(serializers.Serializer):
+    id = serializers.IntegerField(source="stimulus_id")
+    version = serializers.IntegerField(source="number")
+
+
 class ItemDetailShape(ItemShape):
+    stimulus = PinShape(allow_null=True)
     content = serializers.JSONField(source="data")
     source = serializers.CharField(source="item.source")  # type: ignore[assignment]
     rights = RightsShape(source="item.rights", allow_null=True)
@@ -87,6 +93,7 @@ class ItemDetailShape(ItemShape):
         fields = [
             *ItemShape.Meta.fields,
             "content",
+            "stimulus",
             "source",
             "rights",
             "versions",

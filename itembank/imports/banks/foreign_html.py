@@ -52,7 +52,7 @@ def convert(question: Question, html: str) -> str:
     except AssertionError as error:  # how the parser rejects a malformed declaration
         raise Refusal(_("The HTML of the question is damaged.")) from error
     clean = markup.sanitise("".join(translator.pieces)).strip()
-    return clean if markup.plain(clean) or re.search("<(img|math|hr)", clean) else ""
+    return clean if markup.plain(clean) or re.search("<(img|audio|video|math|hr)", clean) else ""
 
 
 def paragraphs(html: str) -> str:
@@ -175,6 +175,9 @@ class _Translator(HTMLParser):
         address = attributes.get("src") or attributes.get("data", "")
         if latex := attributes.get("data-equation-content"):  # Canvas's formulas are pictures
             return markup.inline_from_text(rf"\({latex}\)")
+        kind = attributes.get("type", "").partition("/")[0] if tag in ("object", "embed") else tag
+        if address and kind in ("audio", "video"):
+            return self._recording(address.strip(), attributes.get("title", ""))
         if tag != "img" and not attributes.get("type", "").startswith("image/"):
             name = file_name(address) or tag
             cause = _("The bank cannot show {kind} ({name}).").format(kind=f"<{tag}>", name=name)
@@ -184,6 +187,15 @@ class _Translator(HTMLParser):
         except Refusal as refusal:
             return self.question.placeholder(file_name(address), str(refusal))
         return _tag("img", {"src": ""} | attributes | {"src": f"media/{picture.name}"})
+
+    def _recording(self, address: str, title: str) -> str:
+        try:
+            name = self.question.recording(address).name
+        except Refusal as refusal:
+            return self.question.placeholder(file_name(address), str(refusal))
+        tag = markup.tag_for(name)
+        described = {"title": title} if title else {}
+        return f"{_tag(tag, {'src': f'media/{name}'} | described)}</{tag}>"
 
     def _fence(self, attributes: dict[str, str]) -> str:
         """Browsers no longer draw `mfenced`, and its brackets are part of the formula."""

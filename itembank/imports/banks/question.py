@@ -16,7 +16,7 @@ from itembank.imports.facts import Parameters, SharedStimulus
 from itembank.imports.parsed import Fault
 from itembank.items import markup
 from itembank.items.content import Content
-from itembank.items.pictures import Picture
+from itembank.items.pictures import MediaFile, Picture, recording
 
 Files = Callable[[str], bytes | None]  # an address in the question gives a file of the upload
 
@@ -38,7 +38,7 @@ class Question:
     labels: list[str] = field(default_factory=list)
     kept: dict[str, list[str]] = field(default_factory=dict)  # for the item's origin
     remarks: set[Kept | Lost] = field(default_factory=set)
-    pictures: list[Picture] = field(default_factory=list)
+    pictures: list[MediaFile] = field(default_factory=list)
 
     def keep(self, kind: Kept, text: str) -> None:
         if text := " ".join(markup.printable(text).split()):
@@ -64,6 +64,13 @@ class Question:
                 raise Refusal(_("The picture {name} is an animation.").format(name=name))
             self.known_pictures[data] = Picture.of(image, photograph=image.format == "JPEG")
         self.pictures.append(self.known_pictures[data])
+        return self.known_pictures[data]
+
+    def recording(self, address: str) -> MediaFile:
+        name, data = file_name(address), self.files(address)
+        if data is None:
+            raise Refusal(_("The recording {name} is not in the file.").format(name=name))
+        self.pictures.append(recording(name, data))
         return self.pictures[-1]
 
     def placeholder(self, name: str, cause: str) -> str:

@@ -28,6 +28,7 @@ async function makeMathField() {
     fontsDirectory: new URL("fonts", folder).href,
     soundsDirectory: null,
     computeEngine: null,
+    decimalSeparator: (0.5).toLocaleString(document.documentElement.lang).includes(",") ? "," : ".",
   });
   const field = new MathfieldElement();
   const holder = document.getElementById("formula-field");

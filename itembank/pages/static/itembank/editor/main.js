@@ -5,13 +5,14 @@ import { attempt, complain, post, root, say, start } from "./server.js";
 import { openSheet } from "./sheet.js";
 
 // Milliseconds. Typing is kept for its author at once; each save into the draft stays in its history.
-const KEEP_AFTER = 500;
+const KEEP_AFTER = 700;
 const AUTOSAVE_AFTER = 3000;
 const AUTOSAVE_EVERY = 30_000;
 const RETRY_AFTER = 5000;
 
 const byId = (id) => document.getElementById(id);
 const read = openSheet(start.sheet);
+root.hidden = false; // until now, typing would have been overwritten
 const shown = {};
 let { base, copy } = start;
 let kept = JSON.stringify(read()); // what the server has
@@ -79,18 +80,25 @@ async function sendQuietly(action) {
     if (byId("problem").textContent === root.dataset.offline) complain("");
   } catch (error) {
     complain(error.message);
-    clearTimeout(keepTimer);
-    keepTimer = setTimeout(sendQuietly, RETRY_AFTER, action);
+    keepSoon(RETRY_AFTER);
   }
+}
+
+// Also while the typing goes on.
+function keepSoon(delay) {
+  keepTimer ??= setTimeout(async () => {
+    await queue;
+    keepTimer = null;
+    sendQuietly("keep");
+  }, delay);
 }
 
 function typed() {
   if (isKept() && !busy) return;
   say(byId("state"), byId("state").dataset.typing);
   byId("score").replaceChildren();
-  clearTimeout(keepTimer);
+  keepSoon(KEEP_AFTER);
   clearTimeout(autosaveTimer);
-  keepTimer = setTimeout(sendQuietly, KEEP_AFTER, "keep");
   const pause = Math.max(AUTOSAVE_AFTER, lastAutosave + AUTOSAVE_EVERY - Date.now());
   autosaveTimer = setTimeout(sendQuietly, pause, "autosave");
 }

@@ -82,6 +82,7 @@ export const extensions = [
   tiptap.OrderedList.extend({
     addAttributes: () => attributes("start", "type"),
     renderHTML: ({ HTMLAttributes }) => ["ol", HTMLAttributes, 0],
+    addNodeView: () => null,
   }),
   tiptap.ListItem,
   tiptap.Bold.extend({ renderHTML: () => ["b", 0] }),
@@ -99,7 +100,7 @@ export const extensions = [
 // `bare` leaves out the paragraph around a single line, as options have none.
 export function serialise(editor, bare) {
   const holder = inert.createElement("div");
-  const serializer = tiptap.pm.DOMSerializer.fromSchema(editor.schema);
+  const serializer = tiptap.pm.model.DOMSerializer.fromSchema(editor.schema);
   serializer.serializeFragment(editor.state.doc.content, { document: inert }, holder);
   while (holder.lastChild?.matches("p:empty")) holder.lastChild.remove();
   for (const name of ["colspan", "rowspan"]) {

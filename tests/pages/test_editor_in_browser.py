@@ -1,0 +1,245 @@
+"""The editor as an author meets it."""
+
+import re
+
+import pytest
+
+from tests.installation import PASSWORD, api_client
+from tests.pages.clipboard import WORD, png, rtf, wav
+
+pytestmark = pytest.mark.browser
+
+ID, TIMEOUT = "M0011111", 120_000
+IMPORTED_FORMULA = "<math><mroot><mi>x</mi><mn>3</mn></mroot><mo>−</mo><mn>1</mn></math>"
+IMPORTED_TABLE = (
+    '<table><caption>Rolls <i>sold</i></caption><tbody><tr><th colspan="2" scope="col">Day</th>'
+    "</tr><tr><td>a</td><td>7</td></tr></tbody></table>"
+)
+IMPORTED_LIST = '<ol start="3" type="a"><li>one</li></ol>'
+SEND = """(element, {kind, texts, file}) => {
+    const data = new DataTransfer();
+    for (const [type, text] of Object.entries(texts)) data.setData(type, text);
+    if (file) data.items.add(new File([new Uint8Array(file)], "a.png", {type: "image/png"}));
+    const {x, y} = element.getBoundingClientRect(), options = {bubbles: true, cancelable: true};
+    element.dispatchEvent(kind === "paste"
+        ? new ClipboardEvent(kind, {...options, clipboardData: data})
+        : new DragEvent(kind, {...options, dataTransfer: data, clientX: x + 9, clientY: y + 9}));
+}"""
+
+
+class Author:
+    def __init__(self, page, url, name):
+        self.page, self.bank = page, f"{url}/banks/main"
+        page.goto(f"{url}/sign-in/")
+        page.locator("[name=username]").fill(name)
+        page.locator("[name=password]").fill(PASSWORD)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+
+    def open(self, path):
+        self.page.goto(f"{self.bank}/{path}")
+
+    def field(self, name):
+        return self.page.get_by_role("textbox", name=name, exact=True)
+
+    def add(self, name, text):
+        # The editor puts its cursor in place 20 ms after it gets the focus.
+        self.field(name).evaluate("e => (e.focus(), new Promise(done => setTimeout(done, 20)))")
+        self.page.keyboard.press("Control+End")
+        self.page.keyboard.type(text)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def follow(self, name):
+        self.page.get_by_role("main").get_by_role("link", name=name).first.click()
+
+    def sees(self, text):
+        self.page.get_by_role("main").get_by_text(text).locator("visible=true").first.wait_for()
+
+    def choose_file(self, button, name, data):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(button)
+        chooser.value.set_files({"name": name, "mimeType": "", "buffer": data})
+
+    def finish_dialog(self, name, text):
+        self.field(name).fill(text)
+        self.page.keyboard.press("Enter")
+        self.page.get_by_role("dialog").wait_for(state="hidden")
+
+    def finds_it_accessible(self):
+        from axe_playwright_python.sync_playwright import Axe
+
+        found = Axe().run(self.page).response["violations"]
+        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+        assert [(f["id"], [node["html"] for node in f["nodes"]]) for f in serious] == []
+
+
+@pytest.fixture
+def site(installation):
+    token = installation.administrator_token()
+    installation.json("create-bank", "main")
+    with installation.serving() as server, api_client(server, token, "main") as api:
+        yield server.url, api
+
+
+def imported_item(api):
+    content = {
+        "pages": [f"<div>Take {IMPORTED_FORMULA}.</div>{IMPORTED_TABLE}{IMPORTED_LIST}<p>End</p>"],
+        "question": "<div><strong>How</strong>  many?</div>",
+        "response": {"format": "single_choice", "options": ["<p>6</p>", "7", "8"], "key": 1},
+    }
+    item = {"domain": "M", "subdomain": "1", "demand": "1", "title": "Rolls", "content": content}
+    return api.post("items/", json=item).json()
+
+
+def test_an_author_writes_an_item_with_a_table_a_picture_and_a_formula(page, site):
+    url, api = site
+    ann = Author(page, url, "admin")
+    ann.open("items/")
+    ann.follow("New item")
+    ann.sees("Choose how to start")
+    ann.finds_it_accessible()
+    ann.follow("Single choice")
+    ann.sees("There is no key yet")
+    ann.field("Title").fill("The bakery")
+    page.get_by_label("Subdomain").select_option(label="Quantity")
+    page.get_by_label("Demand").select_option(label="Reproduction")
+
+    ann.add("Stimulus", "A baker sells 2*3*4 rolls.")
+    ann.choose_file("Insert a picture", "tray.png", png())
+    ann.finish_dialog("Alt text", "A tray")
+    page.locator("#pages img[alt='A tray']").wait_for()
+    ann.press("Insert a table")
+    page.get_by_label("Rows", exact=True).fill("2")
+    ann.press("OK")
+    page.locator("#pages table").wait_for()
+    page.keyboard.type("Day")
+    for cell in ("Rolls", "Monday", "24"):
+        page.keyboard.press("Tab")
+        page.keyboard.type(cell)
+
+    ann.add("Question", "What is ")
+    page.keyboard.press("Alt+=")
+    page.locator("math-field:focus-within").wait_for()
+    page.keyboard.type("3/4", delay=50)
+    page.wait_for_function("() => document.getElementById('latex').value.includes('4')")
+    ann.finds_it_accessible()
+    page.keyboard.press("Enter")
+    page.locator("#question mfrac").wait_for()
+    page.keyboard.type(" of them?")
+    for letter, text in zip("ABCD", ("18", "6", "6", "32"), strict=True):
+        ann.add(f"Option {letter}", text)
+    ann.sees("These options are the same: B, C.")
+    ann.press("Remove: Option C")
+    page.get_by_label("Option A is right").check()
+    ann.press("Move down: Option A")
+
+    trial = page.get_by_role("form", name="The candidate’s view")
+    page.locator("#preview .option:nth-of-type(2)", has_text="18").click()
+    trial.get_by_label("Small screen").check()
+    ann.press("Check my answer")
+    ann.sees("1 of 1 point")
+    assert trial.locator(".candidate").bounding_box()["width"] == 360
+    ann.finds_it_accessible()
+
+    ann.sees("Your text is kept")
+    page.reload()
+    ann.sees("you left unsaved")
+    ann.press("Save and close")
+    ann.sees(f"saved as the draft {ID}")
+    content = api.get(f"items/{ID}/").json()["content"]
+    assert re.sub("[0-9a-f]{64}", "#", content["pages"][0]) == (
+        '<p>A baker sells 2*3*4 rolls.<img src="media/#.png" alt="A tray"></p><table><tbody>'
+        "<tr><th>Day</th><th>Rolls</th></tr><tr><td>Monday</td><td>24</td></tr></tbody></table>"
+    )
+    assert re.fullmatch(
+        "<p>What is <math.*<mn>3</mn>.*<mn>4</mn>.*</math> of them\\?</p>", content["question"]
+    )
+    assert content["response"] == {
+        "format": "single_choice",
+        "options": ["6", "18", "32"],
+        "key": 1,
+    }
+
+
+def test_imported_content_survives_editing_and_the_comparison_shows_what_changed(page, site):
+    url, api = site
+    before = imported_item(api)
+    ann = Author(page, url, "admin")
+    ann.open(f"items/{ID}/")
+    ann.follow("Edit")
+    ann.add("Question", "x")
+    page.keyboard.press("Backspace")
+    page.locator("#pages .formula").dblclick()
+    assert ann.field("Or as LaTeX").input_value() == r"\sqrt[3]{x}-1"
+    ann.press("OK")
+    ann.press("Save and close")
+    ann.sees("Everything is saved")
+    assert api.get(f"items/{ID}/").json()["revision"] == 1
+
+    ann.follow("Edit")
+    ann.add("Stimulus", " of the tale")
+    ann.sees("All changes are saved")
+    edited = api.get(f"items/{ID}/").json()["content"]
+    assert edited["pages"] == [
+        f"<p>Take {IMPORTED_FORMULA}.</p>{IMPORTED_TABLE}{IMPORTED_LIST}<p>End of the tale</p>"
+    ]
+    assert edited | {"pages": []} == before["content"] | {"pages": []}
+
+    ann.press("+ Add a page")
+    ann.field("Page 2").evaluate(
+        SEND, {"kind": "paste", "texts": {"text/html": WORD, "text/rtf": rtf()}}
+    )
+    page.locator("#preview .page:nth-of-type(2) mfrac").wait_for()
+    ann.field("Option C").evaluate(SEND, {"kind": "drop", "texts": {}, "file": list(png("gold"))})
+    ann.finish_dialog("Alt text", "")
+    ann.sees("A picture has no alt text")
+    ann.add("Instruction", "Listen. ")
+    ann.choose_file("Insert audio or video", "bell.wav", wav())
+    ann.finish_dialog("Short description", "A bell")
+    page.wait_for_function("() => document.querySelector('#preview audio')?.seekable.length")
+    assert page.evaluate("document.querySelector('#preview audio').seekable.end(0)") == 2
+    page.get_by_label("Option C is right").check()
+    ann.press("Save and close")
+
+    ann.follow("History")
+    ann.sees("Save 1")
+    ann.finds_it_accessible()
+    ann.follow("Compare any two")
+    page.get_by_label("Before").select_option(f"{ID}@1")
+    ann.press("Compare")
+    ann.sees("Changed: Page 1, Page 2, Instruction, Option C, Key.")
+    assert page.locator("ins").first.inner_text() == "of the tale"
+    assert page.locator("ins img").count() == 2
+    ann.finds_it_accessible()
+    ann.press(f"Restore {ID}, save 1")
+    ann.sees("The earlier text is now the draft")
+    assert api.get(f"items/{ID}/").json()["content"] == before["content"]
+
+
+def test_neither_of_two_editors_loses_text(page, site, installation):
+    url, api = site
+    imported_item(api)
+    installation.json("create-user", "ben", "--admin", input=PASSWORD)
+    ann = Author(page, url, "admin")
+    ben = Author(page.context.browser.new_page(), url, "ben")
+    ben.page.set_default_timeout(TIMEOUT)
+    for author in (ann, ben):
+        author.open(f"items/{ID}/edit/")
+    ben.add("Question", " Ben asks.")
+    ben.add("Option A", " dozen")
+    ben.press("Save and close")
+    ben.page.wait_for_url(f"**/items/{ID}/")
+
+    ann.add("Question", " Ann asks.")
+    ann.field("Title").fill("Buns")
+    ann.sees("ben has saved in the meantime")
+    ann.press("Save and close")
+    ann.sees("Someone else changed the same part")
+    ann.finds_it_accessible()
+    ann.press("Save")
+    ann.sees("Both texts are saved")
+    saved = api.get(f"items/{ID}/").json()
+    assert (saved["title"], saved["options"][0]) == ("Buns", "6 dozen")
+    assert saved["text"].endswith("How many? Ben asks. How many? Ann asks.")
