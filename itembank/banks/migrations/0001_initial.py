@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
                 ('code', models.CharField(max_length=8)),
                 ('name', models.CharField(max_length=200)),
                 ('last_number', models.PositiveIntegerField(default=0)),
+                ('targets', models.JSONField(default=dict)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='domains', to='banks.bank')),
             ],
             options={

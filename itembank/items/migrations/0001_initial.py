@@ -22,10 +22,66 @@ class Migration(migrations.Migration):
                 ('source_id', models.CharField(blank=True, max_length=200)),
                 ('source', models.TextField(blank=True)),
                 ('origin', models.JSONField(default=dict)),
+                ('band', models.PositiveSmallIntegerField(choices=[(1, 'Very easy'), (2, 'Easy'), (3, 'Medium'), (4, 'Hard'), (5, 'Very hard')], null=True)),
+                ('expected_seconds', models.PositiveIntegerField(null=True)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='banks.bank')),
                 ('domain', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='banks.domain')),
                 ('enemies', models.ManyToManyField(to='items.item')),
             ],
+        ),
+        migrations.CreateModel(
+            name='CustomField',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('kind', models.CharField(choices=[('text', 'Text'), ('choice', 'One of a list'), ('number', 'Number'), ('date', 'Date')], max_length=10)),
+                ('choices', models.JSONField(default=list)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='custom_fields', to='banks.bank')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='DraftSave',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('revision', models.PositiveIntegerField()),
+                ('imported', models.BooleanField()),
+                ('snapshot', models.JSONField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SearchEntry',
+            fields=[
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, primary_key=True, related_name='+', serialize=False, to='items.item')),
+                ('text', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='FieldValue',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.CharField(max_length=300)),
+                ('folded', models.TextField()),
+                ('number', models.FloatField(null=True)),
+                ('field', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='entries', to='items.customfield')),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='field_values', to='items.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ItemTemplate',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='templates', to='banks.bank')),
+                ('model', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='templates', to='items.draftsave')),
+            ],
+            options={
+                'ordering': ['name'],
+            },
         ),
         migrations.CreateModel(
             name='ItemVersion',
@@ -42,24 +98,29 @@ class Migration(migrations.Migration):
                 ('data', models.JSONField()),
                 ('format', models.CharField(blank=True, choices=[('single_choice', 'Single choice'), ('multiple_choice', 'Multiple choice'), ('matrix', 'Matrix'), ('short_answer', 'Short answer'), ('essay', 'Essay')], max_length=20)),
                 ('max_score', models.PositiveSmallIntegerField()),
-                ('search_text', models.TextField(blank=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('place', models.BigIntegerField()),
+                ('sort_title', models.CharField(max_length=40)),
+                ('saved_at', models.DateTimeField()),
+                ('bank', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='banks.bank')),
                 ('demand', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='banks.demand')),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='items.item')),
                 ('subdomain', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='banks.subdomain')),
             ],
         ),
         migrations.CreateModel(
-            name='DraftSave',
+            name='IssuedId',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('revision', models.PositiveIntegerField()),
-                ('imported', models.BooleanField()),
-                ('snapshot', models.JSONField()),
-                ('at', models.DateTimeField(auto_now_add=True)),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='saves', to='items.itemversion')),
+                ('text', models.CharField(max_length=120)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='issued_ids', to='banks.bank')),
+                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='issued_ids', to='items.itemversion')),
             ],
+        ),
+        migrations.AddField(
+            model_name='draftsave',
+            name='version',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='saves', to='items.itemversion'),
         ),
         migrations.CreateModel(
             name='Media',
@@ -117,6 +178,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='SavedView',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('query', models.TextField(blank=True)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='saved_views', to='banks.bank')),
+                ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
             name='Stimulus',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -140,6 +214,30 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='pinned_by', to='items.stimulusversion'),
         ),
         migrations.CreateModel(
+            name='Tag',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='tags', to='banks.bank')),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.AddField(
+            model_name='item',
+            name='tags',
+            field=models.ManyToManyField(related_name='items', to='items.tag'),
+        ),
+        migrations.CreateModel(
+            name='WordingMark',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('value', models.BigIntegerField()),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='items.item')),
+            ],
+        ),
+        migrations.CreateModel(
             name='WorkingCopy',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -154,30 +252,29 @@ class Migration(migrations.Migration):
                 'ordering': ['-pk'],
             },
         ),
-        migrations.CreateModel(
-            name='ItemTemplate',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='templates', to='banks.bank')),
-                ('model', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='templates', to='items.draftsave')),
-            ],
-            options={
-                'ordering': ['name'],
-                'constraints': [models.UniqueConstraint(models.F('bank'), models.F('name'), name='template_name_once')],
-            },
+        migrations.AddConstraint(
+            model_name='customfield',
+            constraint=models.UniqueConstraint(models.F('bank'), models.F('name'), name='custom_field_once'),
         ),
-        migrations.CreateModel(
-            name='IssuedId',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.CharField(max_length=120)),
-                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='issued_ids', to='banks.bank')),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='issued_ids', to='items.itemversion')),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(models.F('bank'), models.F('text'), name='id_issued_once')],
-            },
+        migrations.AddIndex(
+            model_name='fieldvalue',
+            index=models.Index(fields=['field', 'folded', 'item'], name='field_value_by_folded'),
+        ),
+        migrations.AddIndex(
+            model_name='fieldvalue',
+            index=models.Index(fields=['field', 'number', 'item'], name='field_value_by_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='fieldvalue',
+            constraint=models.UniqueConstraint(models.F('item'), models.F('field'), name='field_value_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='itemtemplate',
+            constraint=models.UniqueConstraint(models.F('bank'), models.F('name'), name='template_name_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='issuedid',
+            constraint=models.UniqueConstraint(models.F('bank'), models.F('text'), name='id_issued_once'),
         ),
         migrations.AddConstraint(
             model_name='draftsave',
@@ -192,16 +289,20 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(models.F('bank'), models.F('name'), name='media_once'),
         ),
         migrations.AddConstraint(
-            model_name='item',
-            constraint=models.UniqueConstraint(models.F('domain'), models.F('number'), models.F('position'), name='item_number_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='item',
-            constraint=models.UniqueConstraint(models.F('bank'), models.F('source_id'), condition=models.Q(('source_id', ''), _negated=True), name='source_id_once'),
-        ),
-        migrations.AddConstraint(
             model_name='stimulusversion',
             constraint=models.UniqueConstraint(models.F('stimulus'), models.F('number'), name='stimulus_version_once'),
+        ),
+        migrations.AddIndex(
+            model_name='itemversion',
+            index=models.Index(condition=models.Q(('is_latest', True)), fields=['bank', 'place', 'item', 'status', 'format', 'subdomain', 'demand', 'is_latest'], name='latest_by_place'),
+        ),
+        migrations.AddIndex(
+            model_name='itemversion',
+            index=models.Index(condition=models.Q(('is_latest', True)), fields=['bank', 'sort_title', 'item', 'status', 'format', 'subdomain', 'demand', 'is_latest'], name='latest_by_sort_title'),
+        ),
+        migrations.AddIndex(
+            model_name='itemversion',
+            index=models.Index(condition=models.Q(('is_latest', True)), fields=['bank', 'saved_at', 'item', 'status', 'format', 'subdomain', 'demand', 'is_latest'], name='latest_by_saved_at'),
         ),
         migrations.AddConstraint(
             model_name='itemversion',
@@ -230,5 +331,33 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='itemversion',
             constraint=models.CheckConstraint(condition=models.Q(('max_score__range', (1, 50))), name='version_max_score'),
+        ),
+        migrations.AddConstraint(
+            model_name='tag',
+            constraint=models.UniqueConstraint(models.F('bank'), models.F('name'), name='tag_once'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(models.F('bank'), models.F('band'), name='item_by_band'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(models.F('bank'), models.F('expected_seconds'), name='item_by_time'),
+        ),
+        migrations.AddConstraint(
+            model_name='item',
+            constraint=models.CheckConstraint(condition=models.Q(('band__range', (1, 5))), name='item_band'),
+        ),
+        migrations.AddConstraint(
+            model_name='item',
+            constraint=models.UniqueConstraint(models.F('domain'), models.F('number'), models.F('position'), name='item_number_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='item',
+            constraint=models.UniqueConstraint(models.F('bank'), models.F('source_id'), condition=models.Q(('source_id', ''), _negated=True), name='source_id_once'),
+        ),
+        migrations.AddIndex(
+            model_name='wordingmark',
+            index=models.Index(fields=['value', 'item'], name='wording_mark_holders'),
         ),
     ]

@@ -73,6 +73,18 @@ class Migration(migrations.Migration):
                 ('scale', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='states', to='parameters.scale')),
             ],
         ),
+        migrations.AddIndex(
+            model_name='parameterrecord',
+            index=models.Index(models.F('a'), name='record_by_a'),
+        ),
+        migrations.AddIndex(
+            model_name='parameterrecord',
+            index=models.Index(models.F('b'), name='record_by_b'),
+        ),
+        migrations.AddIndex(
+            model_name='parameterrecord',
+            index=models.Index(models.F('n'), name='record_by_n'),
+        ),
         migrations.AddConstraint(
             model_name='parameterrecord',
             constraint=models.CheckConstraint(condition=models.Q(('a__gt', 0)), name='slope_positive'),
