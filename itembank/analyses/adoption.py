@@ -85,7 +85,7 @@ def is_on_scale(run: Run) -> bool:
 
 def proposals(run: Run) -> list[Proposal]:
     """One for each item that is not an anchor."""
-    in_domain = versions_of(run.bank).filter(item__domain=run.domain).defer("data", "search_text")
+    in_domain = versions_of(run.bank).filter(item__domain=run.domain).defer("data")
     versions = {version.structured_id: version for version in in_domain}
     current = history.current_records(in_domain)
     ours = set(run.adopted.values_list("record", flat=True))

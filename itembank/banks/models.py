@@ -64,6 +64,7 @@ class Domain(models.Model):
     code = models.CharField(max_length=8)
     name = models.CharField(max_length=200)
     last_number = models.PositiveIntegerField(default=0)
+    targets = models.JSONField(default=dict)  # see `loop.targets`
 
     class Meta:
         ordering = ["pk"]

@@ -52,6 +52,6 @@ def verdicts_in(domain: Domain) -> QuerySet[Verdict]:
         .exclude(version__status=Status.RETIRED)
         .annotate(alarm=Exists(alarms))
         .select_related("version__item")
-        .defer("timeline", "version__data", "version__search_text")
+        .defer("timeline", "version__data")
         .order_by("-alarm", "rank")
     )

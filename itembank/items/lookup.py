@@ -1,11 +1,11 @@
 """Finding item versions by the names that people use."""
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.errors import NotFound
 from itembank.items.models import ItemVersion, VersionQuerySet
+from itembank.items.search import holding, words_in
 
 
 def versions_of(bank: Bank) -> VersionQuerySet:
@@ -27,9 +27,4 @@ def find_version(bank: Bank, name: str) -> ItemVersion:
 
 
 def search(versions: VersionQuerySet, text: str) -> VersionQuerySet:
-    """Those that hold every word, in their ID, source ID, title or content."""
-    for word in text.split()[:20]:
-        versions = versions.filter(
-            Q(search_text__contains=word.casefold()) | Q(item__source_id__icontains=word)
-        )
-    return versions
+    return versions.filter(item__in=holding(words_in(text)).values("item"))

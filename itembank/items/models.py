@@ -83,10 +83,32 @@ class StimulusVersion(Immutable):
         return f"{self.title} ({self.number})"
 
 
+class Band(models.IntegerChoices):
+    """How hard experts expect an item to be, before anybody has answered it."""
+
+    VERY_EASY = 1, _("Very easy")
+    EASY = 2, _("Easy")
+    MEDIUM = 3, _("Medium")
+    HARD = 4, _("Hard")
+    VERY_HARD = 5, _("Very hard")
+
+
+class Tag(models.Model):
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="tags")
+    name = models.CharField(max_length=60)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint("bank", "name", name="tag_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Item(Immutable):
     """A lasting identity. Items of one testlet may share a number and differ in position."""
 
-    still_changeable = ("source_id", "source", "origin", "rights")
+    still_changeable = ("source_id", "source", "origin", "rights", "band", "expected_seconds")
 
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="items")
     domain = models.ForeignKey(Domain, models.PROTECT, related_name="items")
@@ -97,9 +119,17 @@ class Item(Immutable):
     origin = models.JSONField(default=dict)  # what else is known of a recycled item
     rights = models.ForeignKey(Rights, models.PROTECT, null=True, related_name="items")
     enemies = models.ManyToManyField("self")
+    band = models.PositiveSmallIntegerField(choices=Band, null=True)
+    expected_seconds = models.PositiveIntegerField(null=True)
+    tags = models.ManyToManyField(Tag, related_name="items")
 
     class Meta:
+        indexes = [
+            models.Index("bank", "band", name="item_by_band"),
+            models.Index("bank", "expected_seconds", name="item_by_time"),
+        ]
         constraints = [
+            models.CheckConstraint(name="item_band", condition=Q(band__range=(1, len(Band)))),
             models.UniqueConstraint("domain", "number", "position", name="item_number_once"),
             models.UniqueConstraint(
                 "bank", "source_id", condition=~Q(source_id=""), name="source_id_once"
@@ -170,15 +200,30 @@ class ItemVersion(Immutable):
         StimulusVersion, models.PROTECT, null=True, related_name="pinned_by"
     )
     data = models.JSONField()
-    # These three repeat what `data` holds, for queries.
+    # These two repeat what `data` holds, for queries.
     format = models.CharField(max_length=20, choices=FormatName, blank=True)
     max_score = models.PositiveSmallIntegerField()
-    search_text = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # With these, a page of the item list is read from one index. See `items.listing`.
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="+", db_index=False)
+    place = models.BigIntegerField()  # the item's domain, number and position
+    sort_title = models.CharField(max_length=40)
+    saved_at = models.DateTimeField()
 
     objects = VersionQuerySet.as_manager()
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=[
+                    *("bank", order, "item", "status", "format", "subdomain", "demand"),
+                    "is_latest",
+                ],
+                condition=Q(is_latest=True),
+                name=f"latest_by_{order}",
+            )
+            for order in ("place", "sort_title", "saved_at")
+        ]
         constraints = [
             models.UniqueConstraint("item", "number", name="version_number_once"),
             models.UniqueConstraint("item", condition=Q(is_latest=True), name="one_latest_version"),
@@ -279,3 +324,74 @@ class WorkingCopy(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+
+class FieldKind(models.TextChoices):
+    TEXT = "text", _("Text")
+    CHOICE = "choice", _("One of a list")
+    NUMBER = "number", _("Number")
+    DATE = "date", _("Date")
+
+
+class CustomField(models.Model):
+    """Something that a bank records about its items besides what every bank does."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="custom_fields")
+    name = models.CharField(max_length=60)
+    kind = models.CharField(max_length=10, choices=FieldKind)
+    choices = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("bank", "name", name="custom_field_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class FieldValue(models.Model):
+    item = models.ForeignKey(Item, models.PROTECT, related_name="field_values", db_index=False)
+    field = models.ForeignKey(CustomField, models.PROTECT, related_name="entries", db_index=False)
+    text = models.CharField(max_length=300)
+    # These two repeat `text` for the filters. A date's number counts days.
+    folded = models.TextField()
+    number = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("item", "field", name="field_value_once")]
+        indexes = [
+            models.Index(fields=["field", name, "item"], name=f"field_value_by_{name}")
+            for name in ("folded", "number")
+        ]
+
+
+class SearchEntry(models.Model):
+    """All the words by which an item is found."""
+
+    item = models.OneToOneField(Item, models.PROTECT, primary_key=True, related_name="+")
+    text = models.TextField()
+
+
+class WordingMark(models.Model):
+    """Items whose wording is nearly the same share some of these."""
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+")
+    value = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["value", "item"], name="wording_mark_holders")]
+
+
+class SavedView(models.Model):
+    """The item list's filters and order under a name. Without an owner it is everybody's."""
+
+    bank = models.ForeignKey(Bank, models.PROTECT, related_name="saved_views")
+    owner = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    name = models.CharField(max_length=60)
+    query = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name

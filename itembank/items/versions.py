@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from django.db import transaction
 from django.db.models import Max
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -15,7 +16,7 @@ from itembank.banks.ids import IdParts
 from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal
-from itembank.items import markup
+from itembank.items import markup, search
 from itembank.items.content import Content
 from itembank.items.media import require_media
 from itembank.items.models import (
@@ -27,6 +28,7 @@ from itembank.items.models import (
     Status,
     StimulusVersion,
 )
+from itembank.text import searchable
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Edit:
 
 _DRAFT_FIELDS = (
     *("structured_id", "status", "revision", "title", "subdomain", "demand", "stimulus"),
-    *("data", "format", "max_score", "search_text"),
+    *("data", "format", "max_score", "sort_title", "saved_at"),
 )
 
 
@@ -283,8 +285,9 @@ def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
             draft.demand.number,
         )
     )
-    words = markup.plain("<br>".join(content.html))
-    version.search_text = f"{version.structured_id} {version.title} {words}".casefold()
+    version.bank_id, version.saved_at = item.bank_id, timezone.now()
+    version.place = (item.domain_id * 10**9 + item.number) * 100 + min(item.position, 99)
+    version.sort_title = searchable(version.title or item.source_id)[:40]
     return version
 
 
@@ -311,4 +314,5 @@ def _keep(
         )
         for version in versions
     )
+    search.reindex((version.item for version in versions), reworded=True)
     audit.record(actor, bank, verb, versions)

@@ -73,6 +73,7 @@ class ParameterRecord(Immutable):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        indexes = [models.Index(name, name=f"record_by_{name}") for name in ("a", "b", "n")]
         constraints = [
             models.CheckConstraint(name="slope_positive", condition=Q(a__gt=0)),
             models.CheckConstraint(name="guessing_is_a_chance", condition=Q(c__gte=0, c__lt=1)),

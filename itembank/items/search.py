@@ -1,0 +1,91 @@
+"""Full-text search: any part of a word or ID is found, whatever its case and accents.
+
+Both databases index trigrams, SQLite in an FTS5 table and PostgreSQL with pg_trgm. Like the
+triggers in `immutable`, the index is put in place after every `migrate`.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import connection, connections
+from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from itembank.items import duplicates, markup
+from itembank.items.models import Item, ItemVersion, SearchEntry
+from itembank.text import searchable
+
+MAX_WORDS = 20
+_TABLE = SearchEntry._meta.db_table
+_ADD = "INSERT INTO trigrams(rowid, text) VALUES (NEW.item_id, NEW.text);"
+_REMOVE = "INSERT INTO trigrams(trigrams, rowid, text) VALUES ('delete', OLD.item_id, OLD.text);"
+_INSTALL = {
+    "sqlite": [
+        f"CREATE VIRTUAL TABLE IF NOT EXISTS trigrams USING fts5(text, content={_TABLE}, "
+        "content_rowid=item_id, columnsize=0, tokenize='trigram case_sensitive 1')",
+        *(
+            f"CREATE TRIGGER IF NOT EXISTS trigrams_{event} AFTER {event} ON {_TABLE} "
+            f"BEGIN {body} END"
+            for event, body in (("insert", _ADD), ("delete", _REMOVE), ("update", _REMOVE + _ADD))
+        ),
+    ],
+    "postgresql": [
+        "CREATE EXTENSION IF NOT EXISTS pg_trgm",
+        f"CREATE INDEX IF NOT EXISTS trigrams ON {_TABLE} USING gin (text gin_trgm_ops)",
+    ],
+}
+
+
+def install_index(using: str = "default", **_: Any) -> None:
+    database = connections[using]
+    if _TABLE in database.introspection.table_names():
+        with database.cursor() as cursor:
+            for statement in _INSTALL[database.vendor]:
+                cursor.execute(statement)
+
+
+def reindex(items: Iterable[Item], *, reworded: bool = False) -> None:
+    """Call it after a change to anything that is searched."""
+    keys = [item.pk for item in items]
+    names: dict[int, list[str]] = {key: [] for key in keys}
+    for name in ("versions__issued_ids__text", "tags__name", "field_values__text"):
+        for key, text in Item.objects.filter(pk__in=keys).values_list("pk", name):
+            names[key].append(text or "")
+    latest = ItemVersion.objects.filter(item__in=keys, is_latest=True)
+    versions = list(latest.select_related("item", "stimulus"))
+    SearchEntry.objects.bulk_create(
+        (SearchEntry(item=v.item, text=_text(v, names[v.item_id])) for v in versions),
+        update_conflicts=True,
+        unique_fields=["item"],
+        update_fields=["text"],
+    )
+    if reworded:
+        duplicates.remember(versions)
+
+
+def _text(version: ItemVersion, names: list[str]) -> str:
+    shared = version.stimulus
+    html = "<br>".join((*(shared.pages if shared else ()), *version.content.html))
+    titles = (version.title, shared.title if shared else "")
+    return searchable(" ".join((*names, version.item.source_id, *titles, markup.plain(html))))
+
+
+def words_in(query: str) -> list[str]:
+    """What stands in quotation marks is one word."""
+    found = re.findall(r'["“„]([^"“”„]+)["“”]|([^\s"“”„]+)', searchable(query))
+    return [word for pair in found if (word := "".join(pair).strip())][:MAX_WORDS]
+
+
+def holding(words: list[str]) -> QuerySet[SearchEntry]:
+    """The entries that hold every word."""
+    return SearchEntry.objects.filter(*(Q(text__contains=word) for word in words))
+
+
+def candidates(words: list[str], limit: int) -> QuerySet[SearchEntry]:
+    """From the index. If they are fewer than `limit`, they include all that hold the words."""
+    indexed = [f'"{word}"' for word in words if len(word) >= 3]
+    if connection.vendor != "sqlite" or not indexed:
+        return holding(words)
+    match = "SELECT rowid FROM trigrams WHERE trigrams MATCH %s LIMIT %s"
+    return SearchEntry.objects.filter(pk__in=RawSQL(match, [" ".join(indexed), limit]))
