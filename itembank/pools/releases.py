@@ -21,15 +21,8 @@ from itembank.items.lookup import versions_of
 from itembank.items.models import FormatName, Item, ItemVersion, Status
 from itembank.parameters.history import current_records
 from itembank.parameters.models import ParameterRecord
+from itembank.pools.cat_settings import CatSettings
 from itembank.pools.models import Kind, Release, ReleaseItem
-
-STANDARD_CAT = {
-    "start_theta": 0.0,
-    "start_among_best": 10,
-    "selection": "maximum_information",
-    "estimator": "map",
-    "content_balance": "equal_subdomains",
-}
 
 
 @dataclass(frozen=True)
@@ -89,7 +82,7 @@ def create_release(
         kind=kind,
         purpose=purpose.strip(),
         scale=domain.scale.state,
-        cat_settings=STANDARD_CAT if kind == Kind.POOL else {},
+        cat_settings=CatSettings().as_dict() if kind == Kind.POOL else {},
         left_out=selection.left_out,
         user=actor.user,
     )
