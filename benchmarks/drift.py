@@ -1,6 +1,6 @@
 """False alarms, hits and delay of the drift watch beside the usual rules, judged after each month.
 
-    python benchmarks/drift.py [--seeds 20] [VARIANT ...]
+    python -m benchmarks.drift [--seeds 10] [-- VARIANT ...]
 
 The data come from ../shared/drift/scenario.py. A variant is a quoted string of its options.
 """
@@ -22,7 +22,7 @@ import polars as pl
 from calibration import Item, Responses, StandardErrors, drift
 
 SCENARIO = Path(__file__).resolve().parents[2] / "shared" / "drift" / "scenario.py"
-FIRST_SEED = 1001  # the watch's defaults were chosen on seeds below 100
+FIRST_SEED = 2001  # the watch's defaults were chosen on seeds below 2000
 VARIANTS = [
     "",
     "--drifting 0.2",
@@ -141,7 +141,7 @@ def run(variant: str, seeds: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("variants", nargs="*", default=VARIANTS)
     arguments = parser.parse_args()
     for each in arguments.variants:

@@ -1,6 +1,6 @@
 """Does the scale hold for five years of leaks, replaced items and a rising cohort?
 
-    python benchmarks/drift_scale.py [--seeds 10]
+    python -m benchmarks.drift_scale [--seeds 10]
 
 A Rasch pool of 200 items serves 1,500 adaptive tests a month, given by ../shared/drift/scenario.py.
 Each year a tenth of the items turn 0.5 logits easier, a tenth are replaced, and the cohort rises by
@@ -102,7 +102,7 @@ class Programme:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
-    seeds = range(1001, 1001 + parser.parse_args().seeds)
+    seeds = range(2001, 2001 + parser.parse_args().seeds)
     print("Error after five years in logits, mean (largest)\n")
     print("| Watch | Pool | Cohort, as scored | Cohort, by the watch |\n|---|---|---|---|")
     for follow_watch in (True, False):

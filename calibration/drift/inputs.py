@@ -16,7 +16,7 @@ ErrorBasis = Literal["stated", "sample_size", "spread"]
 class Rules:
     size: float = 0.25  # the least change of difficulty that matters, in logits
     slope_size: float = 0.3  # the same for a slope, as a share of the adopted slope
-    odds: float = 16.0  # the Bayes factor for a change that raises an alarm
+    odds: float = 12.0  # the Bayes factor for a change that raises an alarm
     watch_odds: float = 3.0
     min_answers: int = 100  # new answers within `recent_months`, to be called stable
     min_answers_since: int = 30  # since a change, to be called drifted or on watch
