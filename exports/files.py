@@ -1,8 +1,6 @@
 """The result of an export, and the kinds of file it is made of. Equal input gives equal bytes."""
 
-import csv
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,8 +9,7 @@ from typing import Any
 import msgspec
 
 from exports.snapshot import Snapshot
-
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+from itembank.spreadsheets import csv_rows
 
 
 @dataclass(frozen=True)
@@ -51,19 +48,8 @@ def zipped(files: dict[str, bytes]) -> bytes:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> bytes:
     """CSV with numbers in full precision. Short rows are filled with empty cells."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=delimiter, lineterminator="\n")
-    for row in (header, *rows):
-        writer.writerow([*map(inert, row), *[None] * (len(header) - len(row))])
-    return buffer.getvalue().encode()
-
-
-def inert(cell: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if not isinstance(cell, str):
-        return cell
-    runs = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
-    return ("'" if runs else "") + re.sub(r"\r\n?", "\n", cell)
+    filled = ([*row, *[None] * (len(header) - len(row))] for row in rows)
+    return csv_rows([header, *filled], delimiter)
 
 
 def id_table(snapshot: Snapshot) -> bytes:

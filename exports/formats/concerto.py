@@ -7,11 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from exports import checks
 from exports.choices import option_ids, option_table
-from exports.files import Export, export_of, inert, table
+from exports.files import Export, export_of, table
 from exports.notes import Holds, readme
 from exports.snapshot import Item, Obstacle, Snapshot
 from itembank.items import markup
 from itembank.items.formats import ShortAnswer, SingleChoice
+from itembank.spreadsheets import inert
 
 FILES = "/bundles/concertopanel/files/"
 STARTER_RESPONSES = 4

@@ -98,7 +98,7 @@ def _fit_and_proposal(work: Work, domain: Domain, batches: list[Batch]) -> Itera
     ready = [] if obstacle(run) else [each for each in proposals(run) if each.recommended]
     summary = _("These estimates wait for you to adopt them.") if ready else _("None is needed.")
     text = _("Difficulty {b:z.2f} from {n} answers.")
-    yield _section(
+    yield {"run": run.pk} | _section(
         _("Proposed recalibration in {domain}").format(domain=domain),
         obstacle(run) or summary,
         (

@@ -15,3 +15,5 @@ class Command(BankCommand):
             self.say(f"{section['title']}: {section['summary']}")
             for entry in section["items"]:
                 self.say(f"  {entry['id']}  {entry['text']}")
+            if section["items"] and "run" in section:
+                self.say(f"  itembank adopt {self.bank} {section['run']}")
