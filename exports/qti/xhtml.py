@@ -141,7 +141,8 @@ class Converter:
         source, description = node.attributes["src"], node.attributes.get("title", "")
         self.media.add(source)
         if self.is_qti3:
-            return self.html(node.tag, controls="true", title=description or None, **_valid(node))
+            label = {"aria-label": description or None}
+            return self.html(node.tag, controls="true", **label, **_valid(node))
         return self.html("object", description, data=source, type=markup.media_type(source))
 
     def _styled(self, tag: str, name: str, look: str, node: Node) -> Element:

@@ -27,7 +27,7 @@ from itembank.items import markup
 # Word writes an equation as OMML inside a comment, and then once more as a picture.
 _EQUATION = re.compile(
     r"<!--\[if gte msEquation \d+\]>((?:(?!<!\[endif\]|<!--\[if).)*)<!\[endif\]-->"
-    r"(?:\s*<!\[if !msEquation\]>(?:<!\[if !vml\]>.*?<!\[endif\]>|.)*?<!\[endif\]>)?",
+    r"(?:\s*<!\[if !msEquation\]>(?:<!\[if !vml\]>\s*<img[^<>]*>\s*<!\[endif\]>|.)*?<!\[endif\]>)?",
     re.DOTALL,
 )
 _MARKER = re.compile(r"<!\[if !supportLists\]>((?:(?!<!\[).)*)<!\[endif\]>", re.DOTALL)
@@ -49,7 +49,10 @@ def clean_paste(actor: Actor, bank: Bank, html: str, rtf: bytes = b"") -> tuple[
     try:
         html = _EQUATION.sub(_equation, _with_pictures(markup.printable(html), rtf))
         html = _MARKER.sub(lambda match: f"<span data-marker>{match[1]}</span>", html)
-        root = lxml.html.document_fromstring(f"<html>{re.sub(r'<![^>-]*>', '', html)}</html>")
+        html = re.sub(r"<!\[[^<>]*\]>", "", html)
+        # Without huge_tree, the parser would cut a large embedded picture short.
+        parser = lxml.html.HTMLParser(huge_tree=True)
+        root = lxml.html.document_fromstring(f"<html>{html}</html>", parser)
         _tidy(root)
         own = _set_aside(bank, root)
         clean = foreign_html.convert(question, lxml.html.tostring(root, encoding="unicode"))

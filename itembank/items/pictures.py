@@ -39,9 +39,7 @@ class Picture(MediaFile):
 
 
 def is_picture(data: bytes) -> bool:
-    """Also true of what is of no known kind: decoding it says best what is wrong with it."""
-    kind = filetype.guess(data[:8192])
-    return kind is None or kind.mime.startswith("image/")
+    return bool(filetype.is_image(data[:8192]))
 
 
 def recording(name: str, data: bytes) -> MediaFile:
@@ -52,8 +50,8 @@ def recording(name: str, data: bytes) -> MediaFile:
     if extension not in markup.MEDIA_TYPES or is_picture(data):
         raise Refusal(
             _(
-                "{file} is no picture, and no recording that browsers play. Save sound as MP3, "
-                "M4A, Ogg or WAV, and video as MP4 or WebM."
+                "An item cannot show {file}. Save a picture as PNG or JPEG, sound as MP3, M4A, Ogg "
+                "or WAV, and video as MP4 or WebM."
             ).format(file=name)
         )
     check_size(name, len(data), markup.tag_for(f".{extension}"))

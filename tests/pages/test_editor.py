@@ -303,7 +303,7 @@ def test_the_history_shows_each_versions_use(bank, maths, author, signed_in, cal
     Window.on(author, calibrated).type(demand=maths.demand("2").pk).save(bank, decision="anew")
     viewer = signed_in("viewer")
     page = viewer.get(f"/banks/main/items/{calibrated}/history/").text
-    assert [word in page for word in (">Spring<", ">March<", ">Demand<")] == [True] * 3
+    assert [word in page for word in (">Spring<", ">March<", "Save 1: Demand")] == [True] * 3
     assert "Restore" not in page
     comparison = viewer.get("/banks/main/items/M0011122/compare/").text
     assert "<del>Reproduction</del>" in comparison

@@ -131,6 +131,8 @@ def test_an_author_writes_an_item_with_a_table_a_picture_and_a_formula(page, sit
     for letter, text in zip("ABCD", ("18", "6", "6", "32"), strict=True):
         ann.add(f"Option {letter}", text)
     ann.sees("These options are the same: B, C.")
+    ann.press("Remove: Option A")
+    ann.press("Bring back what was removed")
     ann.press("Remove: Option C")
     page.get_by_label("Option A is right").check()
     ann.press("Move down: Option A")
@@ -243,3 +245,23 @@ def test_neither_of_two_editors_loses_text(page, site, installation):
     saved = api.get(f"items/{ID}/").json()
     assert (saved["title"], saved["options"][0]) == ("Buns", "6 dozen")
     assert saved["text"].endswith("How many? Ben asks. How many? Ann asks.")
+
+
+def test_a_stimulus_is_written_by_keyboard_and_outlasts_a_lost_connection(page, site):
+    url, api = site
+    ann = Author(page, url, "admin")
+    ann.open("stimuli/new/")
+    ann.field("Title").fill("The ferry")
+    page.route("**/stimuli/new/", lambda route: route.fulfill(body="<p>Sign in</p>"))
+    ann.add("Text", "It leaves ")
+    for key in ("Alt+F10", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    page.keyboard.type("at noon")
+    ann.sees("Not saved: the server cannot be reached")
+    page.unroute("**/stimuli/new/")
+    ann.sees("Your text is kept")
+    ann.finds_it_accessible()
+    page.get_by_role("button", name="Save and close").press("Enter")
+    ann.sees("Everything is saved")
+    ann.finds_it_accessible()
+    assert api.get("stimuli/").json()["results"][0]["pages"] == ["<p>It leaves <i>at noon</i></p>"]

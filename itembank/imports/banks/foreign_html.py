@@ -177,7 +177,8 @@ class _Translator(HTMLParser):
             return markup.inline_from_text(rf"\({latex}\)")
         kind = attributes.get("type", "").partition("/")[0] if tag in ("object", "embed") else tag
         if address and kind in ("audio", "video"):
-            return self._recording(address.strip(), attributes.get("title", ""))
+            title = attributes.get("title") or attributes.get("aria-label", "")
+            return self._recording(address.strip(), title)
         if tag != "img" and not attributes.get("type", "").startswith("image/"):
             name = file_name(address) or tag
             cause = _("The bank cannot show {kind} ({name}).").format(kind=f"<{tag}>", name=name)

@@ -79,11 +79,19 @@ export function plainField(id, value, read = (text) => text, write = (given) => 
 // Pages, options or rows: rich fields that can be added, moved and removed.
 export class Entries {
   constructor(id, values, { least, most, bare = true, mark = (n) => n + 1, equip, onChange }) {
-    Object.assign(this, { least, most, bare, mark, equip, onChange, all: [] });
+    Object.assign(this, { least, most, bare, mark, equip, onChange, all: [], removed: [] });
     this.list = document.getElementById(`${id}s`);
     this.adder = document.getElementById(`add-${id}`);
     this.adder.addEventListener("click", () => {
       const entry = this.add("");
+      this.changed();
+      entry.field.editor.view.focus();
+    });
+    this.undoer = document.getElementById("undoer").content.firstElementChild.cloneNode(true);
+    this.adder.after(this.undoer);
+    this.undoer.addEventListener("click", () => {
+      const [entry, place] = this.removed.pop();
+      this.all.splice(place, 0, entry);
       this.changed();
       entry.field.editor.view.focus();
     });
@@ -117,14 +125,14 @@ export class Entries {
     const place = this.all.indexOf(entry);
     this.all.splice(place, 1);
     if (step) this.all.splice(place + step, 0, entry);
-    else entry.field.editor.destroy();
-    this.list.replaceChildren(...this.all.map(({ element }) => element));
+    else if (entry.field.value) this.removed.push([entry, place]);
     this.changed();
     if (step && !button.disabled) button.focus();
     else (step ? entry : (this.all[place] ?? this.all.at(-1))).field.editor.view.focus();
   }
 
   changed() {
+    this.list.replaceChildren(...this.all.map(({ element }) => element));
     this.relabel();
     this.onChange?.();
     announce();
@@ -144,5 +152,6 @@ export class Entries {
       }
     });
     this.adder.hidden = count >= this.most;
+    this.undoer.hidden = this.adder.hidden || !this.removed.length;
   }
 }

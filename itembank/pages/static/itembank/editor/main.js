@@ -138,4 +138,5 @@ addEventListener("pagehide", () => {
   if (leaving || busy || !copy || !autosaveTimer) return;
   post(location.pathname, JSON.stringify(message("autosave")), { keepalive: true }).catch(() => {});
 });
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 sendQuietly("look");

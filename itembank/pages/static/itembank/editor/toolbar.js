@@ -39,7 +39,7 @@ function makeStop(chosen) {
 toolbar.addEventListener("mousedown", (event) => event.preventDefault());
 toolbar.addEventListener("click", ({ target }) => {
   const tool = target.closest("button")?.dataset.tool;
-  if (!tool || editor.isDestroyed) return;
+  if (!tool) return;
   if (tool in actions) return attempt(() => actions[tool](editor));
   const command = isSwitch(tool) ? `toggle${tool[0].toUpperCase()}${tool.slice(1)}` : tool;
   editor.view.focus();
