@@ -115,7 +115,9 @@ class PreparedBatch:
         self.fingerprint = fingerprint or fingerprint_of(frame)
         frame = frame.with_columns(pl.col("date").fill_null(day))
         buffer = io.BytesIO()
-        frame.lazy().cast(dict.fromkeys(covariates, pl.String)).sink_parquet(buffer)
+        frame.lazy().cast(dict.fromkeys(covariates, pl.String)).sink_parquet(
+            buffer, statistics=False
+        )
         self.data = buffer.getvalue()
         self.counts = {
             versions[pk]: n for pk, n in frame["version"].value_counts(sort=True).iter_rows()

@@ -28,6 +28,7 @@ from itembank.responses.batches import (
 )
 
 _LARGEST = 2**31 - 1
+_NEEDED = ("version", "item", "state")
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ def checked_answers(
     by_row = _row_values(layout, options, used)
     by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
     in_order = len(index) == len(used) and len(layout.sources) == 1
-    answers = entries[entry].with_columns(
+    filled = [column for column in entries if column.name in _NEEDED or column.count()]
+    answers = pl.DataFrame(filled)[entry].with_columns(
         values if in_order else _compact(values).gather(index) for values in by_row
     )
     _check_persons(examined, index, answers)
