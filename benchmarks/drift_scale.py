@@ -50,17 +50,12 @@ class Programme:
             self.written += YEARLY
         self.log = self.sit(pilots)
         person, item, score = self.log.T
-        frame = pl.DataFrame(
-            {"person": person, "item": "Q" + pl.Series(item).cast(str), "score": score}
-        )
+        day = f"{2020 + number // 12}-{number % 12 + 1:02}-15"
+        names = "Q" + pl.Series(item).cast(str)
+        frame = pl.DataFrame({"person": person, "item": names, "score": score, "date": day})
         log = file(f"month{number}.csv", frame.write_csv())
         started = time.process_time()
-        command(
-            "import-responses",
-            self.bank,
-            log,
-            f"--date={2020 + number // 12}-{number % 12 + 1:02}-15",
-        )
+        command("import-responses", self.bank, log)
         self.seconds.append(time.process_time() - started)
         if number % 3 == 2:
             self.maintain(pilots)

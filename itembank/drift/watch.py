@@ -119,8 +119,11 @@ def _raise_alarms(domain: Domain, standings: dict[int, Standing]) -> list[str]:
     outdated = [task.pk for task in pending.all() if task.evidence not in keys]
     settle(OPERATOR, Task.objects.filter(pk__in=outdated), _("New parameters were adopted."))
     before = set(pending.values_list("pk", flat=True))
-    for verdict in lookup.verdicts_in(domain).filter(alarm=True):
-        Task.objects.filter(pk__in=before, version=verdict.version).update(reason=describe(verdict))
+    changed = {v.version_id: v for v in lookup.verdicts_in(domain).exclude(since="")}
+    still_open = list(Task.objects.filter(pk__in=before, version__in=changed))
+    for task in still_open:
+        task.reason = describe(changed[task.version_id])
+    Task.objects.bulk_update(still_open, ["reason"])
     open_tasks(
         Task(
             version=verdict.version,
@@ -129,7 +132,8 @@ def _raise_alarms(domain: Domain, standings: dict[int, Standing]) -> list[str]:
             evidence=standings[verdict.version_id].evidence_key,
             details={"since": verdict.since},
         )
-        for verdict in lookup.verdicts_in(domain).filter(status=DriftStatus.DRIFTED)
+        for verdict in changed.values()
+        if verdict.status == DriftStatus.DRIFTED
     )
     new = sorted(str(task.version) for task in pending.exclude(pk__in=before))
     if new:
