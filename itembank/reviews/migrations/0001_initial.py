@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                 ('due', models.DateField(null=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('withdrawn_at', models.DateTimeField(null=True)),
-                ('band', models.PositiveSmallIntegerField(null=True)),
+                ('band', models.PositiveSmallIntegerField(choices=[(1, 'Very easy'), (2, 'Easy'), (3, 'Medium'), (4, 'Hard'), (5, 'Very hard')], null=True)),
                 ('count', models.PositiveSmallIntegerField()),
                 ('note', models.TextField(blank=True)),
                 ('assigned_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
