@@ -12,20 +12,19 @@ from itembank.api.shapes.items import (
     ItemDetailShape,
     ItemShape,
     PinShape,
-    RightsShape,
     describe_item,
     describe_items,
 )
 from itembank.banks.permissions import Can
-from itembank.items import rights, versions
+from itembank.items import versions
 from itembank.items.content import Content
 from itembank.items.lookup import find_version
-from itembank.items.media import find_media
 from itembank.items.models import ItemVersion
 from itembank.items.serving import send_media
 from itembank.items.stimuli import find_stimulus
 from itembank.loop.filters import ItemFilter
 from itembank.parameters.history import carry_over
+from itembank.reviews.access import reach_media
 
 
 class NewItem(serializers.Serializer):
@@ -43,13 +42,6 @@ class Edit(serializers.Serializer):
     title = serializers.CharField(required=False, allow_blank=True, max_length=1000)
     content = serializers.JSONField(required=False)
     stimulus = PinShape(required=False, allow_null=True)
-
-
-class NewRights(RightsShape):
-    source = serializers.CharField(default="", allow_blank=True)  # type: ignore[assignment]
-
-    class Meta(RightsShape.Meta):
-        fields = ["source", *RightsShape.Meta.fields]
 
 
 class Key(serializers.Serializer):
@@ -123,18 +115,6 @@ class OneItem(ItemView):
         )
 
 
-class ItemRights(ItemView):
-    @extend_schema(request=NewRights)
-    def put(self, request: Request, bank: str, id: str) -> Response:
-        """Replace the item's source and rights."""
-        given = self.given(NewRights)
-        source = given.pop("source")
-        rights.set_rights(
-            self.actor, self.bank, [self.item_version.item], source, rights.Terms(**given)
-        )
-        return Response(describe_item(self.item_version))
-
-
 class CorrectKey(ItemView):
     @extend_schema(request=Key)
     def post(self, request: Request, bank: str, id: str) -> Response:
@@ -160,16 +140,19 @@ class CarryOver(ItemView):
 
 
 class Media(ItemView):
+    read_needs = Can.ENTER
+
     @extend_schema(responses={(200, "*/*"): bytes})
     def get(self, request: Request, bank: str, name: str) -> HttpResponseBase:
         """A picture or recording that content refers to as `media/NAME`. Honours `Range`."""
-        return send_media(find_media(self.bank, name), request.headers.get("Range", ""))
+        return send_media(
+            reach_media(self.actor, self.bank, name), request.headers.get("Range", "")
+        )
 
 
 urlpatterns = [
     path("items/", Items.as_view()),
     path("items/<str:id>/", OneItem.as_view()),
-    path("items/<str:id>/rights/", ItemRights.as_view()),
     path("items/<str:id>/correct-key/", CorrectKey.as_view()),
     path("items/<str:id>/retire/", Retire.as_view()),
     path("items/<str:id>/carry-over/", CarryOver.as_view()),

@@ -10,7 +10,10 @@ from itembank.api import (
     items,
     jobs,
     pools,
+    queues,
+    reviewing,
     reviews,
+    rights,
     runs,
     stimuli,
     writing,
@@ -18,6 +21,7 @@ from itembank.api import (
 
 SUBJECTS = [analyses, runs, drift, banks, items, imports, reviews, pools, jobs]
 SUBJECTS += [stimuli, writing]
+SUBJECTS += [queues, reviewing, rights]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

@@ -19,6 +19,7 @@ from itembank.items.sheets import Sheet
 from itembank.items.versions import Draft
 from itembank.loop.advice import advise
 from itembank.loop.history import history_of
+from itembank.reviews.access import reach_with_key
 
 
 class MediaUpload(serializers.Serializer):
@@ -115,6 +116,7 @@ class History(WritingView):
 
 
 class Comparison(WritingView):
+    read_needs = Can.ENTER
     pagination_class = None
 
     @extend_schema(
@@ -123,7 +125,7 @@ class Comparison(WritingView):
     )
     def get(self, request: Request, bank: str, id: str) -> Response:
         """The parts that differ between two saves: by default this version and the one before."""
-        pair = saves.find_pair(self.item_version, request.query_params)
+        pair = saves.find_pair(reach_with_key(self.actor, self.bank, id), request.query_params)
         parts = compare(self.bank, *(Sheet.of(save.snapshot) for save in pair))
         return Response(DifferenceShape([p for p in parts if p.changed], many=True).data)
 

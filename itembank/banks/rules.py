@@ -2,26 +2,28 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext_noop
 from msgspec import Meta, Struct
 
 Share = Annotated[float, Meta(ge=0, le=1)]
+Entry = Annotated[str, Meta(min_length=1, max_length=300)]
 Positive = Annotated[float, Meta(gt=0)]
 
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     self_approval: bool = False  # for teams of one
     answer_first: bool = False  # reviewers answer an item before they see its key
-    checklist: tuple[str, ...] = (
-        "The content is correct",
-        "It suits the target group",
-        "No group should have an unfair advantage",
-        "Stimulus, task and options are engaging and sensible",
-        "It is worded economically",
-        "Spelling and grammar are right",
-        "It follows the standard layout",
-        "The key is right",
-        "It is legible on a small screen",
-        "The classification is right",
+    checklist: Annotated[tuple[Entry, ...], Meta(max_length=50)] = (
+        gettext_noop("The content is correct"),
+        gettext_noop("It suits the target group"),
+        gettext_noop("No group should have an unfair advantage"),
+        gettext_noop("Stimulus, task and options are engaging and sensible"),
+        gettext_noop("It is worded economically"),
+        gettext_noop("Spelling and grammar are right"),
+        gettext_noop("It follows the standard layout"),
+        gettext_noop("The key is right"),
+        gettext_noop("It is legible on a small screen"),
+        gettext_noop("The classification is right"),
     )
     rights_warning_days: Annotated[int, Meta(ge=0, le=3650)] = 90
     # An unanswered item that was seen at least this long counts as wrong.

@@ -15,7 +15,7 @@ from itembank.analyses.adoption import adopt_run
 from itembank.analyses.orders import calibration_order
 from itembank.banks.administration import create_bank, set_roles
 from itembank.banks.models import Bank, Role
-from itembank.demo import candidates, catalogue
+from itembank.demo import candidates, catalogue, teamwork
 from itembank.imports.orders import items_order, responses_order
 from itembank.items.lookup import latest_versions
 from itembank.jobs.work import run_now
@@ -38,11 +38,13 @@ def demo_account(say: Callable[[str], None]) -> User:
         *Bank.objects.values_list("slug", flat=True),
         *User.objects.values_list("username", flat=True),
     }
+    taken |= {name.removesuffix(f"-{role}") for name in taken for role in teamwork.COLLEAGUES}
     name = next(name for n in count(1) if (name := f"demo-{n}" if n > 1 else "demo") not in taken)
     bank = create_bank(OPERATOR, name, _("Demo bank"), is_demo=True)
     user = User.objects.create_user(name, is_demo=True)
     set_roles(OPERATOR, bank, user, [Role.ADMIN])
     _live_through_the_loop(bank, timezone.localdate())
+    teamwork.review_the_drafts(bank, user, timezone.localdate())
     return user
 
 

@@ -53,11 +53,15 @@ class Format(
         """None where only a person can score."""
         raise NotImplementedError
 
+    def answer_in(self, fields: Mapping[str, list[str]]) -> str:
+        """The raw answer for what was entered in the candidate's view."""
+        rows = [fields.get(f"row{n}", ["-"])[0] for n in range(len(getattr(self, "rows", ())))]
+        return ",".join(rows or fields.get("answer", []))
+
     def score_form(self, fields: Mapping[str, list[str]]) -> int | None:
         """Scores what was entered in the candidate's view."""
-        rows = [fields.get(f"row{n}", ["-"])[0] for n in range(len(getattr(self, "rows", ())))]
         try:
-            return self.score(",".join(rows or fields.get("answer", [])))
+            return self.score(self.answer_in(fields))
         except ValueError:  # nothing was ticked
             return 0
 

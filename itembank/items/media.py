@@ -1,6 +1,6 @@
 """A bank's stored pictures and recordings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.core.files.base import ContentFile
@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from itembank import files
 from itembank.banks.models import Bank
 from itembank.errors import NotFound, Refusal, some
-from itembank.items.models import Media
+from itembank.items.content import Content
+from itembank.items.models import ItemVersion, Media, MediaUse
 from itembank.items.pictures import MediaFile
 
 
@@ -38,12 +39,27 @@ def read_media(bank: Bank, name: str) -> bytes:
     return files.read(find_media(bank, name).file)
 
 
-def require_media(bank: Bank, names: set[str]) -> None:
-    if not names:
-        return
-    if unknown := names - set(bank.media.filter(name__in=names).values_list("name", flat=True)):
+def record_uses(bank: Bank, versions: Sequence[ItemVersion]) -> None:
+    """For versions just saved. Refuses content that refers to a file which the bank lacks."""
+    shown = {
+        version.pk: version.content.media
+        | Content(tuple(version.stimulus.pages if version.stimulus else ())).media
+        for version in versions
+    }
+    keys = require_media(bank, set().union(*shown.values()))
+    MediaUse.objects.filter(version__in=[v.pk for v in versions if v.revision > 1]).delete()
+    MediaUse.objects.bulk_create(
+        MediaUse(version_id=pk, media_id=keys[name]) for pk in shown for name in shown[pk]
+    )
+
+
+def require_media(bank: Bank, names: set[str]) -> dict[str, int]:
+    """The key of each."""
+    keys = dict(bank.media.filter(name__in=names).values_list("name", "pk"))
+    if unknown := names - keys.keys():
         raise Refusal(
             _("The bank lacks these pictures or recordings: {names}.").format(
                 names=some(sorted(unknown))
             )
         )
+    return keys

@@ -1,6 +1,7 @@
 """The saves of an item: finding one, and going back to it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -32,12 +33,14 @@ def last_save(version: ItemVersion) -> DraftSave:
 def find_save(item: Item, name: str) -> DraftSave:
     """`M0011111@3` is that version's third save, and the ID alone its last."""
     id, _at, revision = name.partition("@")
-    version = find_version(item.bank, id)
-    revision = revision or str(version.revision)
-    if revision.isdecimal() and len(revision) < 9:
-        saves = saves_of(item).filter(version=version, revision=int(revision))
-        if save := saves.first():
-            return save
+    # One answer for every miss, so that a guest learns nothing of other items.
+    with suppress(NotFound):
+        version = find_version(item.bank, id)
+        revision = revision or str(version.revision)
+        if revision.isdecimal() and len(revision) < 9:
+            saves = saves_of(item).filter(version=version, revision=int(revision))
+            if save := saves.first():
+                return save
     raise NotFound(_("{id} has no save “{name}”.").format(id=item, name=name))
 
 

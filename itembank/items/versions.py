@@ -18,7 +18,7 @@ from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal
 from itembank.items import markup, search
 from itembank.items.content import Content
-from itembank.items.media import require_media
+from itembank.items.media import record_uses
 from itembank.items.models import (
     DraftSave,
     IssuedId,
@@ -271,7 +271,7 @@ def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
         raise Refusal(_("The subdomain and the demand must belong to the item's domain."))
     content = version.content = draft.content.sanitised()
     version.data = content.to_json()
-    version.title = " ".join(markup.printable(draft.title).split())
+    version.title = markup.one_line(draft.title)
     version.subdomain, version.demand = draft.subdomain, draft.demand
     version.stimulus = draft.stimulus
     version.format, version.max_score = content.format, content.max_score
@@ -286,7 +286,7 @@ def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
         )
     )
     version.bank_id, version.saved_at = item.bank_id, timezone.now()
-    version.place = (item.domain_id * 10**9 + item.number) * 100 + min(item.position, 99)
+    version.place = item.place
     version.sort_title = searchable(version.title or item.source_id)[:40]
     return version
 
@@ -294,7 +294,7 @@ def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
 def _keep(
     actor: Actor, bank: Bank, versions: list[ItemVersion], verb: str, *, issued: list[ItemVersion]
 ) -> None:
-    require_media(bank, {name for version in versions for name in version.content.media})
+    record_uses(bank, versions)
     IssuedId.objects.bulk_create(
         IssuedId(bank=bank, text=v.structured_id, version=v) for v in issued
     )

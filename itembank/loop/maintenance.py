@@ -20,10 +20,10 @@ from itembank.drift.lookup import check_order, verdicts_in, watched_domains
 from itembank.drift.models import DriftStatus
 from itembank.drift.wording import describe
 from itembank.errors import Refusal
-from itembank.items.lookup import latest_versions, versions_of
+from itembank.items.lookup import versions_of
+from itembank.items.rights.usability import concerns_of, in_doubt
 from itembank.jobs.queue import Order
 from itembank.jobs.work import Work, run_now
-from itembank.loop.filters import in_need
 from itembank.parameters.history import current_records
 from itembank.responses.lookup import batches_in
 from itembank.responses.models import Batch
@@ -126,15 +126,7 @@ def _dif(work: Work, domain: Domain, batches: list[Batch]) -> Iterator[Section]:
 
 
 def _rights(bank: Bank) -> Section:
-    latest = latest_versions(bank)
-    ending = _("The rights end on {day}.")
-    items = [
-        *(
-            (v, ending.format(day=v.item.rights and v.item.rights.until))
-            for v in in_need(bank, latest, "renewal")
-        ),
-        *((v, _("No rights holder is recorded.")) for v in in_need(bank, latest, "rights")),
-    ]
+    items = [(each.version, each.reason) for each in concerns_of(bank, in_doubt(bank))]
     summary = _("Unclear, expired or ending within {days} days: {count}.")
     return _section(
         _("Rights"), summary.format(days=bank.rules.rights_warning_days, count=len(items)), items

@@ -15,10 +15,11 @@ from django.utils.translation import gettext_lazy as _
 from itembank.accounts.users import find_user, require_administrator
 from itembank.banks import administration, frameworks
 from itembank.banks.models import Role
-from itembank.banks.permissions import Can, visible_banks
+from itembank.banks.permissions import Can, granted, visible_banks
 from itembank.jobs.queue import visible_jobs
 from itembank.loop.overview import overview_of
 from itembank.pages.base import FORM, Visit, actor_of, attempt, bank_page, bound
+from itembank.pages.fields import LinesField
 
 
 class BankForm(forms.Form):
@@ -52,6 +53,12 @@ class SettingsForm(forms.Form):
     self_approval = forms.BooleanField(
         label=_("Authors may approve their own items (for a team of one)"), required=False
     )
+    answer_first = forms.BooleanField(
+        label=_("Reviewers answer an item before they see its key"), required=False
+    )
+    checklist = LinesField(
+        label=_("Review checklist"), required=False, help_text=_("One entry on each line.")
+    )
     rights_warning_days = forms.IntegerField(label=_("Warn this many days before rights expire"))
     omission_seconds = forms.FloatField(
         label=_("Seconds on screen from which an unanswered item counts as wrong")
@@ -75,7 +82,7 @@ class SettingsForm(forms.Form):
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    banks = visible_banks(actor_of(request)).annotate(size=Count("items", distinct=True))
+    banks = visible_banks(actor_of(request), Can.ENTER).annotate(size=Count("items", distinct=True))
     return render(request, "banks/list.html", {"banks": banks.order_by("name")})
 
 
@@ -93,8 +100,10 @@ def new_bank(request: HttpRequest) -> HttpResponse:
     return attempt(form, create) or render(request, "parts/form_page.html", context)
 
 
-@bank_page("overview")
+@bank_page("overview", Can.ENTER)
 def overview(visit: Visit) -> HttpResponse:
+    if Can.VIEW not in granted(visit.actor, visit.bank):
+        return visit.redirect("queue")
     jobs = visible_jobs(visit.actor, visit.bank)[:5]
     return visit.render("banks/overview.html", overview=overview_of(visit.bank), jobs=jobs)
 

@@ -1,52 +1,26 @@
 """The item list, an item's page, and what can be done there."""
 
-from datetime import date
-
-from django import forms
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.permissions import Can
 from itembank.drift.models import Verdict
 from itembank.errors import Refusal
-from itembank.items import rights, versions
+from itembank.items import versions
 from itembank.items.lookup import find_version
-from itembank.items.media import find_media
 from itembank.items.models import UNAPPROVED, Item
 from itembank.items.serving import send_media
 from itembank.items.working_copies import own_copies, subject_of
 from itembank.loop.filters import ItemFilter
-from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
-from itembank.pages.fields import DayField
+from itembank.pages.base import POST, Visit, bank_page
 from itembank.parameters import history
 from itembank.pools.models import ReleaseItem
 from itembank.pools.releases import releases_holding
 from itembank.responses.models import BatchItem
+from itembank.reviews.access import reach_media
 from itembank.reviews.tasks import pending_tasks
-
-
-class RightsForm(forms.Form):
-    source = forms.CharField(
-        label=_("Source"), required=False, help_text=_("Empty for the bank's own items.")
-    )
-    holder = forms.CharField(label=_("Rights holder"), required=False)
-    licence = forms.CharField(label=_("Licence"), required=False)
-    purposes = forms.CharField(
-        label=_("Permitted purposes"),
-        required=False,
-        help_text=_("Separated by commas. With none, any purpose is permitted."),
-    )
-    until = DayField(label=_("Last day of use"), required=False)
-    evidence = forms.CharField(
-        label=_("Evidence"),
-        required=False,
-        widget=forms.Textarea({"rows": 3}),
-        help_text=_("Where the permission is on record."),
-    )
 
 
 @bank_page("items")
@@ -68,7 +42,6 @@ def item(visit: Visit, id: str) -> HttpResponse:
     version = find_version(visit.bank, id)
     item = version.item
     adoptions = history.adoptions_of(item)
-    purposes = item.rights.purposes if item.rights else []
     return visit.render(
         "items/item.html",
         version=version,
@@ -78,7 +51,6 @@ def item(visit: Visit, id: str) -> HttpResponse:
         unsaved=own_copies(visit.actor, visit.bank, subject_of(item)).exists(),
         record=history.current_records([version]).get(version.pk),
         adoptions=adoptions[::-1],
-        rights_obstacle=rights.obstacle(item, (purposes or [""])[0], timezone.localdate()),
         verdict=Verdict.objects.filter(version=version).first(),
         tasks=pending_tasks(visit.bank).filter(version__item=item),
         released=ReleaseItem.objects.filter(version__item=item).select_related(
@@ -98,9 +70,11 @@ def try_answer(visit: Visit, id: str) -> HttpResponse:
     return visit.render("items/score.html", score=score, max_score=content.max_score)
 
 
-@bank_page("items")
+@bank_page("items", Can.ENTER)
 def media(visit: Visit, name: str) -> HttpResponseBase:
-    return send_media(find_media(visit.bank, name), visit.request.headers.get("Range", ""))
+    return send_media(
+        reach_media(visit.actor, visit.bank, name), visit.request.headers.get("Range", "")
+    )
 
 
 @bank_page("items")
@@ -108,28 +82,6 @@ def history_chart(visit: Visit, id: str) -> HttpResponse:
     from itembank.pages.charts import parameters
 
     return parameters.history(history.adoptions_of(find_version(visit.bank, id).item))
-
-
-@bank_page("items", Can.MAINTAIN, FORM)
-def edit_rights(visit: Visit, id: str) -> HttpResponse:
-    version = find_version(visit.bank, id)
-    item = version.item
-
-    def save(source: str, purposes: str, until: date | None, **texts: str) -> HttpResponse:
-        terms = rights.Terms(purposes=tuple(purposes.split(",")), until=until, **texts)
-        rights.set_rights(visit.actor, visit.bank, [item], source, terms)
-        return visit.redirect("item", id, saying=gettext("The rights are saved."))
-
-    now = {"source": item.source}
-    if item.rights:
-        now |= forms.model_to_dict(item.rights) | {"purposes": ", ".join(item.rights.purposes)}
-    form = bound(RightsForm, visit.request, initial=now)
-    return attempt(form, save) or visit.render(
-        "parts/form_page.html",
-        form=form,
-        title=gettext("Rights of {id}").format(id=version),
-        button=_("Save rights"),
-    )
 
 
 @bank_page("items", Can.MAINTAIN, POST)
@@ -167,7 +119,6 @@ urlpatterns = [
     path("items/<str:id>/", item, name="item"),
     path("items/<str:id>/try/", try_answer, name="try-answer"),
     path("items/<str:id>/history.svg", history_chart, name="history-chart"),
-    path("items/<str:id>/rights/", edit_rights, name="edit-rights"),
     path("items/<str:id>/correct-key/", correct_key, name="correct-key"),
     path("items/<str:id>/retire/", retire, name="retire"),
     path("items/<str:id>/carry-over/", carry_over, name="carry-over"),

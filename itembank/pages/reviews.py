@@ -1,45 +1,105 @@
-"""What waits for approval, and the open tasks."""
+"""The bank's items by stage, what can be done to many at once, and the open tasks."""
 
 import re
+from collections import defaultdict
+from typing import Any
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.permissions import Can
 from itembank.errors import Refusal
 from itembank.items.lookup import latest_versions, versions_of
-from itembank.items.models import UNAPPROVED
+from itembank.items.models import ItemVersion
+from itembank.loop.stages import Stage, at_stage
 from itembank.pages.base import POST, Visit, bank_page
-from itembank.reviews import approval, tasks
+from itembank.pages.fields import DayField
+from itembank.reviews import access, approval, assigning, queues, tasks
 
 
-@bank_page("review")
-def queue(visit: Visit) -> HttpResponse:
-    waiting = latest_versions(visit.bank).filter(status__in=UNAPPROVED)
-    return visit.render("reviews/queue.html", page=visit.paginate(waiting, 200))
+class SendForm(forms.Form):
+    reviewer = forms.ModelChoiceField(
+        None, label=_("Reviewer"), required=False, empty_label=_("Anyone"), to_field_name="username"
+    )
+    due = DayField(label=_("Due"), required=False)
+    answer_first = forms.BooleanField(label=_("Answers before seeing the key"), required=False)
+
+    def __init__(self, visit: Visit, data: Any = None) -> None:
+        super().__init__(data)
+        reviewer: Any = self.fields["reviewer"]
+        reviewer.queryset = assigning.possible_reviewers(visit.actor, visit.bank)
+        if visit.bank.rules.answer_first:  # it then holds for everyone
+            del self.fields["answer_first"]
+
+    def appointment(self) -> assigning.Appointment | None:
+        if not self.is_valid():
+            raise Refusal(" ".join(f"{f.label}: {f.errors[0]}" for f in self if f.errors))
+        if self.cleaned_data["reviewer"]:
+            return assigning.Appointment(**self.cleaned_data)
+        if any(self.cleaned_data.values()):
+            raise Refusal(gettext("Choose the reviewer to whom this applies."))
+        return None
 
 
-@bank_page("review", Can.REVIEW, POST)
-def approve(visit: Visit) -> HttpResponse:
-    """Each value of `reviewed` is a version's ID and the revision that the page showed."""
+def reviewed_in(visit: Visit) -> list[tuple[ItemVersion, int]]:
+    """Each value of `reviewed` is a version's key and the revision that the page showed."""
     pairs = (
         re.fullmatch(r"(\d{1,18}):(\d{1,9})", v) for v in visit.request.POST.getlist("reviewed")
     )
     revisions = {int(pair[1]): int(pair[2]) for pair in pairs if pair}
-    versions = list(versions_of(visit.bank).filter(pk__in=revisions))
-    if not versions:
-        raise Refusal(_("Tick the items that you want to approve."))
-    approval.approve(visit.actor, visit.bank, [(v, revisions[v.pk]) for v in versions])
-    count = len(versions)
-    saying = ngettext("{count} item approved.", "{count} items approved.", count).format(
-        count=count
+    if versions := list(versions_of(visit.bank).filter(pk__in=revisions)):
+        return [(version, revisions[version.pk]) for version in versions]
+    raise Refusal(gettext("Tick some items first."))
+
+
+@bank_page("review")
+def by_stage(visit: Visit) -> HttpResponse:
+    bank, stage = visit.bank, visit.request.GET.get("stage", "")
+    stage = stage if stage in Stage.values else ""
+    in_use = stage in (Stage.APPROVED, Stage.PILOT, Stage.OPERATIONAL)
+    among = versions_of(bank).current() if in_use else latest_versions(bank)
+    page = visit.paginate(at_stage(among, stage) if stage else queues.waiting(bank), 200)
+    shown = ItemVersion.objects.filter(pk__in=[version.pk for version in page])
+    hidden = set(access.unanswered(visit.actor, bank, shown).values_list("pk", flat=True))
+    assignments = defaultdict(list)
+    standing = access.open_assignments(bank).filter(version__item__in=shown.values("item"))
+    for each in standing.select_related("user", "version"):
+        assignments[each.version.item_id].append(each)
+    return visit.render(
+        "reviews/stages.html",
+        page=page,
+        rows=[(version, version.pk in hidden, assignments[version.item_id]) for version in page],
+        stage=stage,
+        stages=Stage.choices,
+        unapproved=not in_use and stage != Stage.RETIRED,
+        form=SendForm(visit),
     )
+
+
+@bank_page("review", Can.REVIEW, POST)
+def approve(visit: Visit) -> HttpResponse:
+    reviewed = reviewed_in(visit)
+    approval.approve(visit.actor, visit.bank, reviewed)
+    count = len(reviewed)
+    saying = ngettext("{count} item approved.", "{count} items approved.", count)
     if "stay" in visit.request.POST:
-        return visit.redirect("item", versions[0], saying=saying)
-    return visit.redirect("review", saying=saying)
+        return visit.redirect("item", reviewed[0][0], saying=saying.format(count=count))
+    return visit.redirect("review", saying=saying.format(count=count))
+
+
+@bank_page("review", Can.WRITE, POST)
+def send(visit: Visit) -> HttpResponse:
+    sent, posted = reviewed_in(visit), visit.request.POST
+    assigning.send_for_review(visit.actor, visit.bank, sent, SendForm(visit, posted).appointment())
+    count = len(sent)
+    saying = ngettext("{count} item is in review.", "{count} items are in review.", count)
+    if "stay" in posted:
+        return visit.redirect("review-item", sent[0][0], saying=saying.format(count=count))
+    return visit.redirect("review", saying=saying.format(count=count))
 
 
 @bank_page("tasks")
@@ -51,12 +111,13 @@ def task_list(visit: Visit) -> HttpResponse:
 def close_task(visit: Visit, pk: int) -> HttpResponse:
     task = get_object_or_404(tasks.pending_tasks(visit.bank), pk=pk)
     tasks.close_task(visit.actor, task, visit.request.POST.get("verdict", ""))
-    return visit.redirect("item", task.version, saying=_("The task is closed."))
+    return visit.redirect("item", task.version, saying=gettext("The task is closed."))
 
 
 urlpatterns = [
-    path("review/", queue, name="review"),
+    path("review/", by_stage, name="review"),
     path("review/approve/", approve, name="approve"),
+    path("review/send/", send, name="send-for-review"),
     path("tasks/", task_list, name="tasks"),
     path("tasks/<int:pk>/close/", close_task, name="close-task"),
 ]

@@ -13,8 +13,11 @@ from itembank.pages import (
     maintenance,
     notices,
     pools,
+    queues,
     responses,
+    reviewing,
     reviews,
+    rights,
     runs,
     stimuli,
     versions,
@@ -22,6 +25,7 @@ from itembank.pages import (
 
 SUBJECTS = [analyses, runs, drift, maintenance, items, imports, reviews, responses, pools, jobs]
 SUBJECTS += [editor, inserting, stimuli, versions]
+SUBJECTS += [queues, reviewing, rights]
 
 urlpatterns = [
     *accounts.urlpatterns,

@@ -11,6 +11,7 @@ from itembank.items.lookup import find_version
 from itembank.items.sheets import Sheet
 from itembank.loop.history import history_of
 from itembank.pages.base import POST, Visit, bank_page
+from itembank.reviews.access import reach_with_key
 
 
 @bank_page("items")
@@ -25,9 +26,9 @@ def item_history(visit: Visit, id: str) -> HttpResponse:
     )
 
 
-@bank_page("items")
+@bank_page("items", Can.ENTER)
 def compare_versions(visit: Visit, id: str) -> HttpResponse:
-    version = find_version(visit.bank, id)
+    version = reach_with_key(visit.actor, visit.bank, id)
     item = version.item
     before, after = saves.find_pair(version, visit.request.GET)
     parts = compare(visit.bank, Sheet.of(before.snapshot), Sheet.of(after.snapshot))

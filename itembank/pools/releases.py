@@ -18,7 +18,7 @@ from itembank.checksums import checksum
 from itembank.errors import Conflict, NotFound, Refusal, some
 from itembank.items import rights
 from itembank.items.lookup import versions_of
-from itembank.items.models import FormatName, Item, ItemVersion, Status
+from itembank.items.models import FormatName, Item, ItemVersion, Media, Status
 from itembank.parameters.history import current_records
 from itembank.parameters.models import ParameterRecord
 from itembank.pools.cat_settings import CatSettings
@@ -41,9 +41,10 @@ def select_items(domain: Domain, kind: str = Kind.POOL, purpose: str = "") -> Se
     by_item = {version.item_id: version for version in versions.filter(is_latest=True)}
     by_item |= {version.item_id: version for version in versions.current()}
     records = current_records(versions.current())
+    media = rights.restricted_media(versions.current())
     selection = Selection([], [])
     for version in by_item.values():
-        if obstacle := _obstacle(version, version.pk in records, kind, purpose):
+        if obstacle := _obstacle(version, media[version.pk], version.pk in records, kind, purpose):
             entry = left_out_entry(version.structured_id, version.item.source_id, *obstacle)
             selection.left_out.append(entry)
         else:
@@ -144,13 +145,13 @@ def checksum_of(release: Release, entries: list[ReleaseItem]) -> str:
 
 
 def _obstacle(
-    version: ItemVersion, calibrated: bool, kind: str, purpose: str
+    version: ItemVersion, media: list[Media], calibrated: bool, kind: str, purpose: str
 ) -> tuple[str, str] | None:
     if version.status == Status.RETIRED:
         return "retired", _("It is retired.")
     if version.status != Status.APPROVED:
         return "unapproved", _("It is not approved.")
-    if obstacle := rights.obstacle(version.item, purpose, timezone.localdate()):
+    if obstacle := rights.obstacle(version.item, media, purpose, timezone.localdate()):
         return obstacle
     if kind == Kind.POOL and version.format == FormatName.ESSAY:
         return "not_machine_scorable", _("It is an essay, which is not machine-scorable.")
@@ -173,6 +174,7 @@ def _entries(release: Release, selection: Selection) -> list[ReleaseItem]:
         for group in sharing.values():
             for item in group:
                 enemies[item] |= group - {item}
+    media = rights.restricted_media(versions.values())
     return [
         ReleaseItem(
             release=release,
@@ -182,7 +184,7 @@ def _entries(release: Release, selection: Selection) -> list[ReleaseItem]:
             source_id=version.item.source_id,
             subdomain=version.subdomain.name,
             demand=version.demand.name,
-            rights=str(version.item.rights or ""),
+            rights=rights.credit(version.item, media[version.pk]),
             enemies=sorted(str(versions[pk]) for pk in enemies[version.item_id] if pk in versions),
         )
         for place, (version, record) in enumerate(selection.taken, 1)

@@ -1,1 +1,1 @@
-"""Approval of item versions, and the tasks that wait for a person."""
+"""The way of a draft to approval, and the assignments and tasks that wait for a person."""

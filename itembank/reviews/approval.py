@@ -11,24 +11,38 @@ from itembank.banks.permissions import Can, granted, require
 from itembank.errors import Conflict, Forbidden, some
 from itembank.items.models import UNAPPROVED, DraftSave, ItemVersion, Status
 from itembank.reviews.models import Approval
+from itembank.reviews.telling import tell, writers_of
+
+Reviewed = Sequence[tuple[ItemVersion, int]]  # each with the revision that was read
 
 
 @transaction.atomic
-def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]]) -> None:
+def approve(actor: Actor, bank: Bank, reviewed: Reviewed) -> None:
     """Approves and freezes each version, provided that it is still at the revision reviewed."""
     require(actor, bank, Can.REVIEW)
     bank.lock()
+    record_approval(actor, bank, reviewed)
+
+
+def as_reviewed(bank: Bank, reviewed: Reviewed) -> list[ItemVersion]:
+    """The versions as they are now, if unchanged and still unapproved. Hold the bank's lock."""
     revisions = {version.pk: revision for version, revision in reviewed}
     # With a join, SQLite tries every key against every item of the bank.
     in_bank = Exists(bank.items.filter(pk=OuterRef("item")))
     versions = ItemVersion.objects.filter(in_bank, pk__in=revisions)
-    rows = list(versions.only("structured_id", "revision", "status"))
+    rows = list(versions.only("structured_id", "revision", "status", "is_latest", "item"))
     if changed := [str(row) for row in rows if row.revision != revisions[row.pk]]:
         raise Conflict(
             _("Changed since you looked, so review again: {ids}.").format(ids=some(changed))
         )
     if settled := [str(row) for row in rows if row.status not in UNAPPROVED]:
         raise Conflict(_("Approved or retired already: {ids}.").format(ids=some(settled)))
+    return rows
+
+
+def record_approval(actor: Actor, bank: Bank, reviewed: Reviewed) -> None:
+    """Part of an operation that has checked the actor's role and holds the bank's lock."""
+    rows = as_reviewed(bank, reviewed)
     if own := written_by(actor, bank, rows):
         raise Forbidden(
             _(
@@ -36,6 +50,7 @@ def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]
                 "self-approval in the bank's settings."
             ).format(ids=some(own))
         )
+    versions = ItemVersion.objects.filter(pk__in=[row.pk for row in rows])
     versions.update(status=Status.APPROVED, frozen=True)
     for version, _revision in reviewed:
         version.status, version.frozen = Status.APPROVED, True
@@ -43,6 +58,7 @@ def approve(actor: Actor, bank: Bank, reviewed: Sequence[tuple[ItemVersion, int]
         Approval(version=row, revision=row.revision, user=actor.user) for row in rows
     )
     audit.record(actor, bank, "approved", rows)
+    tell(actor, bank, writers_of(rows), _("{name} approved {ids}."))
 
 
 def written_by(actor: Actor, bank: Bank, versions: Sequence[ItemVersion]) -> list[str]:

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from itembank.accounts.models import User
 from itembank.banks.models import Demand, Domain, Subdomain
 from itembank.immutable import Immutable
-from itembank.items.models import ItemVersion
+from itembank.items.models import Band, ItemVersion
 
 
 class Approval(Immutable):
@@ -129,7 +129,7 @@ class WritingAssignment(Assignment):
     domain = models.ForeignKey(Domain, models.PROTECT, related_name="writing_assignments")
     subdomain = models.ForeignKey(Subdomain, models.PROTECT, null=True, related_name="+")
     demand = models.ForeignKey(Demand, models.PROTECT, null=True, related_name="+")
-    band = models.PositiveSmallIntegerField(null=True)  # of difficulty, from 1 to 5
+    band = models.PositiveSmallIntegerField(choices=Band, null=True)
     count = models.PositiveSmallIntegerField()
     note = models.TextField(blank=True)
 

@@ -25,7 +25,7 @@ def open_tasks(tasks: Iterable[Task]) -> None:
 
 def pending_tasks(bank: Bank) -> QuerySet[Task]:
     """Retiring a version, as a key correction does, makes its tasks moot."""
-    tasks = Task.objects.filter(version__item__bank=bank, closed_at=None)
+    tasks = Task.objects.filter(version__bank=bank, closed_at=None)
     return tasks.exclude(version__status=Status.RETIRED).select_related("version__item")
 
 

@@ -20,12 +20,11 @@ from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.notices import notify
 from itembank.banks.permissions import Can, people_who, require
 from itembank.errors import Conflict, Refusal
-from itembank.items.models import DraftSave, ItemVersion, Status
+from itembank.items.models import Band, DraftSave, ItemVersion, Status
 from itembank.reviews.models import WritingAssignment
 from itembank.reviews.remarks import remark
 
 MAX_COUNT = 1000
-BANDS = range(1, 6)
 
 
 @dataclass(frozen=True)
@@ -113,6 +112,7 @@ def open_writing(bank: Bank, author: User | None = None) -> list[Progress]:
     """Those that still lack items, the most urgent first.
 
     An item counts for its first author's oldest assignment that it fits and that has room.
+    One that has no band yet fits any.
     """
     assignments = standing(bank).filter(user=author) if author else standing(bank)
     related = assignments.select_related("domain__bank", "subdomain", "demand", "user")
@@ -144,7 +144,8 @@ def _new_items(bank: Bank, progress: list[Progress]) -> list[dict]:
     now = {
         name: F(f"version__item__versions__{name}") for name in ("subdomain", "demand", "status")
     }
-    rows = firsts.order_by("pk").values("user", "at", domain=F("version__item__domain"), **now)
+    now |= {name: F(f"version__item__{name}") for name in ("domain", "band")}
+    rows = firsts.order_by("pk").values("user", "at", **now)
     return [dict(row) for row in rows if row["status"] != Status.RETIRED]
 
 
@@ -154,6 +155,7 @@ def _fits(assignment: WritingAssignment, new: dict) -> bool:
         and assignment.domain_id == new["domain"]
         and assignment.subdomain_id in (None, new["subdomain"])
         and assignment.demand_id in (None, new["demand"])
+        and (None in (assignment.band, new["band"]) or assignment.band == new["band"])
     )
 
 
@@ -163,5 +165,5 @@ def _check(bank: Bank, wanted: Wanted) -> None:
         raise Refusal(_("The subdomain and the demand must belong to the item's domain."))
     if not 1 <= wanted.count <= MAX_COUNT:
         raise Refusal(_("Ask for 1 to {limit} items.").format(limit=MAX_COUNT))
-    if wanted.band is not None and wanted.band not in BANDS:
+    if wanted.band is not None and wanted.band not in Band.values:
         raise Refusal(_("A difficulty band is a number from 1 to 5."))

@@ -84,6 +84,7 @@ class ItemDetailShape(ItemShape):
     stimulus = PinShape(allow_null=True)
     content = serializers.JSONField(source="data")
     source = serializers.CharField(source="item.source")  # type: ignore[assignment]
+    origin = serializers.JSONField(source="item.origin")
     rights = RightsShape(source="item.rights", allow_null=True)
     versions = serializers.SerializerMethodField()
     history = serializers.SerializerMethodField()
@@ -95,6 +96,7 @@ class ItemDetailShape(ItemShape):
             "content",
             "stimulus",
             "source",
+            "origin",
             "rights",
             "versions",
             "history",

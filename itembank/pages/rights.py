@@ -1,0 +1,246 @@
+"""Licences and their evidence, the rights of items and pictures, and what needs clarifying."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.urls import path
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from itembank.banks.models import Bank
+from itembank.banks.permissions import Can
+from itembank.errors import Refusal
+from itembank.items import markup
+from itembank.items.lookup import find_version, latest_versions
+from itembank.items.media import find_media
+from itembank.items.models import Item, Media, Rights
+from itembank.items.rights import evidence, origin, terms, usability
+from itembank.pages.base import FORM, POST, Visit, attachment, attempt, bank_page, bound
+from itembank.pages.fields import DayField
+
+
+class TermsForm(forms.Form):
+    holder = forms.CharField(label=_("Rights holder"), required=False, max_length=1000)
+    licence = forms.CharField(
+        label=_("Licence"),
+        required=False,
+        max_length=1000,
+        help_text=_("Such as CC BY 4.0, or the name of a contract."),
+    )
+    purposes = forms.CharField(
+        label=_("Permitted purposes"),
+        required=False,
+        help_text=_("Separated by commas. With none, any purpose is permitted."),
+    )
+    until = DayField(label=_("Last day of use"), required=False)
+    evidence = forms.CharField(
+        label=_("Evidence"),
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_("Where the permission is on record."),
+    )
+
+
+class LicenceForm(TermsForm):
+    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+
+
+class LicenceField(forms.ModelChoiceField):
+    def __init__(self, bank: Bank, **options: Any) -> None:
+        super().__init__(bank.rights.order_by("holder", "licence", "pk"), **options)
+
+    def label_from_instance(self, rights: Any) -> str:
+        until = rights.until and gettext("until {day}").format(day=rights.until)
+        return " · ".join(filter(None, (str(rights), ", ".join(rights.purposes), until))) or "–"
+
+
+class OwnerForm(TermsForm):
+    """For an item or a picture: a licence that the bank has, or new terms."""
+
+    source = forms.CharField(
+        label=_("Source"), required=False, help_text=_("Empty for the bank's own material.")
+    )
+
+    def __init__(self, *arguments: Any, owner: Item | Media) -> None:
+        super().__init__(*arguments, initial={"source": owner.source, "shared": owner.rights})
+        self.fields["shared"] = LicenceField(
+            owner.bank, label=_("Held under"), required=False, empty_label=_("No licence")
+        )
+
+
+class ApplyForm(forms.Form):
+    def __init__(self, bank: Bank, data: Any = None) -> None:
+        super().__init__(data)
+        self.fields["shared"] = LicenceField(bank, label=_("Licence for the ticked items"))
+
+
+class OriginForm(forms.Form):
+    def __init__(self, *arguments: Any, item: Item) -> None:
+        super().__init__(*arguments, initial=item.origin)
+        for key, label in origin.FACTS.items():
+            self.fields[key] = forms.CharField(label=label, required=False)
+        self.fields["computer"].help_text = _("Yes, no, or what would have to change.")
+
+
+def _terms(purposes: str, **others: Any) -> terms.Terms:
+    return terms.Terms(purposes=tuple(purposes.split(",")), **others)
+
+
+def _chosen(shared: Rights | None, **typed: Any) -> terms.Terms | Rights:
+    return shared if shared and not any(typed.values()) else _terms(**typed)
+
+
+@bank_page("rights")
+def concerns(visit: Visit) -> HttpResponse:
+    page = visit.paginate(usability.in_doubt(visit.bank))
+    return visit.render(
+        "rights/concerns.html",
+        page=page,
+        concerns=usability.concerns_of(visit.bank, page),
+        form=ApplyForm(visit.bank),
+        has_licences=visit.bank.rights.exists(),
+    )
+
+
+@bank_page("rights", Can.MAINTAIN, POST)
+def apply_licence(visit: Visit) -> HttpResponse:
+    form, ids = ApplyForm(visit.bank, visit.request.POST), visit.request.POST.getlist("ticked")
+    items = list(visit.bank.items.filter(versions__structured_id__in=ids).distinct())
+    if not items or not form.is_valid():
+        raise Refusal(gettext("Tick some items and choose a licence."))
+    terms.set_rights(visit.actor, visit.bank, items, None, form.cleaned_data["shared"])
+    count = len(items)
+    saying = ngettext("{count} item has the licence.", "{count} items have the licence.", count)
+    return visit.redirect("rights", saying=saying.format(count=count))
+
+
+@bank_page("rights")
+def licences(visit: Visit) -> HttpResponse:
+    return visit.render("rights/licences.html", page=visit.paginate(terms.licences(visit.bank)))
+
+
+@bank_page("rights", Can.MAINTAIN, FORM)
+def new_licence(visit: Visit) -> HttpResponse:
+    def save(**typed: Any) -> HttpResponse:
+        rights = terms.add_licence(visit.actor, visit.bank, _terms(**typed))
+        return visit.redirect("licence", rights.pk, saying=gettext("The licence is saved."))
+
+    form = bound(TermsForm, visit.request)
+    return attempt(form, save) or visit.render(
+        "parts/form_page.html",
+        form=form,
+        title=_("New licence"),
+        lead=_("Record it once, and give it to any number of items and pictures."),
+        button=_("Save licence"),
+    )
+
+
+@bank_page("rights", methods=FORM, to_post=Can.MAINTAIN)
+def licence(visit: Visit, pk: int) -> HttpResponse:
+    rights = terms.find_rights(visit.bank, pk)
+
+    def save(revision: int, **typed: Any) -> HttpResponse:
+        terms.edit_licence(visit.actor, rights, _terms(**typed), revision=revision)
+        return visit.redirect("licence", pk, saying=gettext("The licence is saved."))
+
+    now = forms.model_to_dict(rights) | {"purposes": ", ".join(rights.purposes)}
+    form = bound(LicenceForm, visit.request, initial=now)
+    return attempt(form, save) or visit.render(
+        "rights/licence.html",
+        rights=rights,
+        form=form,
+        page=visit.paginate(latest_versions(visit.bank).filter(item__rights=rights), 20),
+        limit=evidence.MAX_MEGABYTES,
+    )
+
+
+@bank_page("rights", Can.MAINTAIN, POST)
+def add_evidence(visit: Visit, pk: int) -> HttpResponse:
+    rights = terms.find_rights(visit.bank, pk)
+    if "file" not in visit.request.FILES:
+        raise Refusal(gettext("Choose a file."))
+    evidence.add_evidence(visit.actor, rights, visit.request.FILES.getlist("file")[0])
+    return visit.redirect("licence", pk, saying=gettext("The file is kept as evidence."))
+
+
+@bank_page("rights", Can.MAINTAIN)
+def download_evidence(visit: Visit, pk: int) -> HttpResponse:
+    file = evidence.find_evidence(visit.bank, pk)
+    return attachment(file.name, evidence.read_evidence(visit.actor, file))
+
+
+@bank_page("rights", Can.MAINTAIN, POST)
+def remove_evidence(visit: Visit, pk: int) -> HttpResponse:
+    file = evidence.find_evidence(visit.bank, pk)
+    evidence.remove_evidence(visit.actor, file)
+    return visit.redirect("licence", file.rights_id, saying=gettext("The file is deleted."))
+
+
+@bank_page("items", Can.MAINTAIN, FORM)
+def item_rights(visit: Visit, id: str) -> HttpResponse:
+    version = find_version(visit.bank, id)
+
+    def save(source: str, **typed: Any) -> HttpResponse:
+        terms.set_rights(visit.actor, visit.bank, [version.item], source, _chosen(**typed))
+        return visit.redirect("item", id, saying=gettext("The rights are saved."))
+
+    form = bound(OwnerForm, visit.request, owner=version.item)
+    title = gettext("Rights of {id}").format(id=version)
+    return attempt(form, save) or visit.render(
+        "rights/owner.html", form=form, title=title, rights=version.item.rights
+    )
+
+
+@bank_page("rights", Can.MAINTAIN, FORM)
+def media_rights(visit: Visit, name: str) -> HttpResponse:
+    media = find_media(visit.bank, name)
+
+    def save(source: str, **typed: Any) -> HttpResponse:
+        terms.set_media_rights(visit.actor, media, source, _chosen(**typed))
+        return visit.redirect("media-rights", name, saying=gettext("The rights are saved."))
+
+    form = bound(OwnerForm, visit.request, owner=media)
+    showing = latest_versions(visit.bank).filter(item__in=media.uses.values("version__item"))
+    is_picture = markup.tag_for(name) == "img"
+    return attempt(form, save) or visit.render(
+        "rights/media.html",
+        form=form,
+        title=_("Rights of a picture") if is_picture else _("Rights of a recording"),
+        media=media,
+        rights=media.rights,
+        page=visit.paginate(showing, 20),
+    )
+
+
+@bank_page("items", Can.WRITE, FORM)
+def edit_origin(visit: Visit, id: str) -> HttpResponse:
+    version = find_version(visit.bank, id)
+
+    def save(**facts: str) -> HttpResponse:
+        origin.set_origin(visit.actor, version.item, facts)
+        return visit.redirect("item", version, saying=gettext("The origin is saved."))
+
+    form = bound(OriginForm, visit.request, item=version.item)
+    return attempt(form, save) or visit.render(
+        "parts/form_page.html",
+        form=form,
+        title=gettext("Origin of {id}").format(id=version),
+        lead=_("For an item taken from an earlier test or study. Fill in what is known."),
+        button=_("Save origin"),
+    )
+
+
+urlpatterns = [
+    path("rights/", concerns, name="rights"),
+    path("rights/apply/", apply_licence, name="apply-licence"),
+    path("licences/", licences, name="licences"),
+    path("licences/new/", new_licence, name="new-licence"),
+    path("licences/<int:pk>/", licence, name="licence"),
+    path("licences/<int:pk>/evidence/", add_evidence, name="add-evidence"),
+    path("evidence/<int:pk>/", download_evidence, name="evidence"),
+    path("evidence/<int:pk>/remove/", remove_evidence, name="remove-evidence"),
+    path("items/<str:id>/rights/", item_rights, name="edit-rights"),
+    path("items/<str:id>/origin/", edit_origin, name="edit-origin"),
+    path("media/<str:name>/rights/", media_rights, name="media-rights"),
+]
