@@ -22,17 +22,32 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('kind', models.CharField(choices=[('pool', 'CAT pool'), ('form', 'Fixed form')], max_length=10)),
                 ('purpose', models.CharField(blank=True, max_length=100)),
+                ('pool', models.CharField(blank=True, max_length=100)),
                 ('cat_settings', models.JSONField(default=dict)),
                 ('left_out', models.JSONField(default=list)),
                 ('checksum', models.CharField(max_length=64)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='releases', to='banks.bank')),
                 ('domain', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='releases', to='banks.domain')),
-                ('scale', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='releases', to='parameters.scalestate')),
+                ('scale', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='releases', to='parameters.scalestate')),
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
             options={
                 'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='DeliveryToken',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('expires_at', models.DateTimeField()),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('release', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='tokens', to='pools.release')),
+            ],
+            options={
+                'ordering': ['pk'],
             },
         ),
         migrations.CreateModel(
@@ -45,12 +60,50 @@ class Migration(migrations.Migration):
                 ('demand', models.CharField(max_length=200)),
                 ('rights', models.TextField(blank=True)),
                 ('enemies', models.JSONField(default=list)),
-                ('record', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='release_items', to='parameters.parameterrecord')),
+                ('record', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='release_items', to='parameters.parameterrecord')),
                 ('release', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='pools.release')),
                 ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='release_items', to='items.itemversion')),
             ],
             options={
                 'ordering': ['release_id', 'place'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Design',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('kind', models.CharField(choices=[('pilot', 'Pilot'), ('forms', 'Assembled forms')], max_length=10)),
+                ('purpose', models.CharField(blank=True, max_length=100)),
+                ('booklets', models.JSONField()),
+                ('report', models.JSONField()),
+                ('left_out', models.JSONField(default=list)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='designs', to='banks.bank')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['-pk'],
+                'constraints': [models.UniqueConstraint(models.F('bank'), models.F('name'), name='design_name_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Pool',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('purpose', models.CharField(blank=True, max_length=100)),
+                ('query', models.TextField(blank=True)),
+                ('blueprint', models.JSONField(default=dict)),
+                ('cat_settings', models.JSONField(default=dict)),
+                ('revision', models.PositiveIntegerField(default=0)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pools', to='banks.bank')),
+                ('domain', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pools', to='banks.domain')),
+                ('picked', models.ManyToManyField(related_name='pools', to='items.item')),
+            ],
+            options={
+                'ordering': ['name'],
+                'constraints': [models.UniqueConstraint(models.F('bank'), models.F('name'), name='pool_name_once')],
             },
         ),
         migrations.AddConstraint(
@@ -60,6 +113,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='release',
             constraint=models.CheckConstraint(condition=models.Q(('kind__in', ['pool', 'form'])), name='release_kind'),
+        ),
+        migrations.AddConstraint(
+            model_name='release',
+            constraint=models.CheckConstraint(condition=models.Q(('kind', 'form'), ('scale__isnull', False), _connector='OR'), name='only_a_form_lacks_a_scale'),
         ),
         migrations.AddConstraint(
             model_name='releaseitem',
