@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "itembank.analyses",
     "itembank.drift",
     "itembank.pools",
+    "itembank.simulations",
     "itembank.imports",
     "itembank.pages",
     "itembank.commands",
@@ -145,6 +146,11 @@ CELERY_BEAT_SCHEDULE = {
 JOB_HANDLERS = {
     "import_items": "itembank.imports.items.run_import",
     "import_responses": "itembank.loop.batches.run_import",
+    "preview_items": "itembank.imports.flow.items.run_preview",
+    "draw_slides": "itembank.imports.flow.items.run_drawing",
+    "confirm_items": "itembank.imports.flow.items.run_confirmed",
+    "preview_responses": "itembank.imports.flow.responses.run_preview",
+    "confirm_responses": "itembank.loop.batches.run_confirmed",
     "calibrate": "itembank.loop.calibrations.run_calibration",
     "link_parameters": "itembank.loop.calibrations.run_linking",
     "analyze": "itembank.analyses.classical.run",
@@ -152,7 +158,10 @@ JOB_HANDLERS = {
     "positions": "itembank.analyses.positions.run",
     "dimensions": "itembank.analyses.dimensions.run",
     "scores": "itembank.analyses.scores.run",
+    "design_pilot": "itembank.loop.designs.run_pilot",
+    "assemble": "itembank.loop.designs.run_assembly",
     "check_drift": "itembank.drift.watch.run_check",
+    "simulate": "itembank.simulations.running.run",
     "maintain": "itembank.loop.maintenance.run_maintenance",
 }
 

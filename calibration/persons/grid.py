@@ -61,6 +61,9 @@ class Grid:
         """The θ at a place counted in nodes, which may lie between two."""
         return self.centre + self.width * np.sinh((place - self.half) * self.step / self.width)
 
+    def place(self, theta: Floats) -> Floats:
+        return self.half + self.width * np.arcsinh((theta - self.centre) / self.width) / self.step
+
     def highest_peak(self, slope: Floats) -> Floats:
         """The place where each row's integral is greatest, or ±inf if it rises to an end."""
         rising = np.ones((len(slope), slope.shape[1] + 2), dtype=bool)

@@ -6,15 +6,18 @@ from itembank.api import (
     analyses,
     banks,
     drift,
+    finding,
     imports,
     items,
     jobs,
+    planning,
     pools,
     queues,
     reviewing,
     reviews,
     rights,
     runs,
+    simulations,
     stimuli,
     writing,
 )
@@ -22,6 +25,8 @@ from itembank.api import (
 SUBJECTS = [analyses, runs, drift, banks, items, imports, reviews, pools, jobs]
 SUBJECTS += [stimuli, writing]
 SUBJECTS += [queues, reviewing, rights]
+SUBJECTS += [finding, planning]
+SUBJECTS += [simulations]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

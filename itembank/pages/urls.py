@@ -3,15 +3,20 @@ from django.urls import include, path
 from itembank.pages import (
     accounts,
     analyses,
+    attributes,
     banks,
+    bulk,
     drift,
     editor,
+    finding,
+    framework,
     imports,
     inserting,
     items,
     jobs,
     maintenance,
     notices,
+    planning,
     pools,
     queues,
     responses,
@@ -19,13 +24,17 @@ from itembank.pages import (
     reviews,
     rights,
     runs,
+    simulations,
     stimuli,
+    trial,
     versions,
 )
 
 SUBJECTS = [analyses, runs, drift, maintenance, items, imports, reviews, responses, pools, jobs]
 SUBJECTS += [editor, inserting, stimuli, versions]
 SUBJECTS += [queues, reviewing, rights]
+SUBJECTS += [attributes, bulk, finding, framework, planning]
+SUBJECTS += [simulations, trial]
 
 urlpatterns = [
     *accounts.urlpatterns,

@@ -1,0 +1,1 @@
+"""Simulating adaptive tests on the bank's items, and trying them out."""
