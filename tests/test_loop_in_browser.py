@@ -37,6 +37,7 @@ class Person:
         self.follow(f"Import {what}")
         file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
         self.page.locator("input[type=file]").first.set_input_files(file)
+        self.press("Show the preview")
         self.press("Import")
         self.sees("Done")
 

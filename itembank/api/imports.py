@@ -1,5 +1,8 @@
+import io
+
+from django.http import FileResponse
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -9,7 +12,12 @@ from itembank.api.base import BankView
 from itembank.api.shapes.banks import BatchShape
 from itembank.api.shapes.jobs import JobShape
 from itembank.banks.permissions import Can
-from itembank.imports import orders
+from itembank.imports import deck_export, orders
+from itembank.imports.examples import EXAMPLES, example
+from itembank.items.models import VersionQuerySet
+from itembank.loop.filters import ItemFilter
+
+_FILE = {(200, "application/octet-stream"): bytes}
 
 
 class ItemFiles(serializers.Serializer):
@@ -23,6 +31,15 @@ class ItemFiles(serializers.Serializer):
     columns = serializers.JSONField(required=False, help_text="From headings to column names.")
     dry_run = serializers.BooleanField(default=False)
     skip_faulty = serializers.BooleanField(default=False)
+    overwrite = serializers.BooleanField(default=False, help_text="A conflict ends in a new draft.")
+    placeholders = serializers.BooleanField(
+        default=False, help_text="For missing pictures and sound."
+    )
+    skip = serializers.JSONField(required=False, help_text='Such as [{"slide": 3}, {"row": 7}].')
+    keys = serializers.JSONField(required=False, help_text='[{"at": {"slide": 3}, "key": "B"}]')
+    classes = serializers.JSONField(
+        required=False, help_text='[{"at": {"row": 7}, "domain": …, "subdomain": …, "demand": …}]'
+    )
 
 
 class ResponseFile(serializers.Serializer):
@@ -47,7 +64,7 @@ class ImportItems(BankView):
 
     @extend_schema(responses={202: JobShape})
     def post(self, request: Request, bank: str) -> Response:
-        """Start importing decks or item tables."""
+        """Start importing decks, item tables or other banks."""
         return self.start(orders.items_order(**self.given(ItemFiles)))
 
 
@@ -67,7 +84,47 @@ class Batches(BankView):
         return self.start(orders.responses_order(**self.given(ResponseFile)))
 
 
+class DeckShape(serializers.Serializer):
+    items = serializers.ListField(child=serializers.CharField())
+    left_out = serializers.ListField(child=serializers.DictField())
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+@extend_schema(tags=["items"], parameters=[*map(OpenApiParameter, ItemFilter.base_filters)])
+class Deck(BankView):
+    serializer_class = DeckShape
+    read_needs = write_needs = Can.WRITE
+
+    def get(self, request: Request, bank: str) -> Response:
+        """What a deck of the filtered items would hold and leave out."""
+        return Response(deck_export.select(self.actor, self.bank, self._versions()).summary)
+
+    @extend_schema(request=None, responses=_FILE)
+    def post(self, request: Request, bank: str) -> FileResponse:
+        """Download the filtered items as a PowerPoint deck, which shows their keys."""
+        data, _selection = deck_export.export_deck(self.actor, self.bank, self._versions())
+        return FileResponse(io.BytesIO(data), as_attachment=True, filename=f"{self.bank.slug}.pptx")
+
+    def _versions(self) -> VersionQuerySet:
+        return ItemFilter.of_view(self.actor, self.bank, self.request.query_params).checked()
+
+
+class Example(BankView):
+    read_needs = Can.WRITE
+
+    @extend_schema(
+        tags=["items"],
+        parameters=[OpenApiParameter("name", location="path", enum=EXAMPLES)],
+        responses=_FILE,
+    )
+    def get(self, request: Request, bank: str, name: str) -> FileResponse:
+        """Download the PowerPoint template or an example table."""
+        return FileResponse(io.BytesIO(example(self.bank, name)), as_attachment=True, filename=name)
+
+
 urlpatterns = [
+    path("deck/", Deck.as_view()),
+    path("examples/<str:name>", Example.as_view()),
     path("item-imports/", ImportItems.as_view()),
     path("batches/", Batches.as_view()),
 ]

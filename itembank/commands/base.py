@@ -1,6 +1,7 @@
 """What every command shares: the data folder, --json, refusals and the progress bar."""
 
 import json
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from datetime import date
@@ -70,18 +71,24 @@ class ProductCommand(BaseCommand):
             result = self.run(**{k: v for k, v in options.items() if k not in self._shared})
         except Refusal as refusal:
             if options["json"] and refusal.details:
-                self.stdout.write(json.dumps(refusal.details))
+                self._print(json.dumps(refusal.details))
             raise CommandError(printable(str(refusal))) from refusal
         except (OSError, OperationalError) as error:
             raise CommandError(error) from error
         if options["json"]:
-            self.stdout.write(json.dumps(result, allow_nan=False))
+            self._print(json.dumps(result, allow_nan=False))
         else:
             self.show(result)
 
     def say(self, text: str) -> None:
-        self.stdout.write(printable(text))
-        self.stdout.flush()
+        self._print(printable(text))
+
+    def _print(self, text: str) -> None:
+        try:
+            self.stdout.write(text)
+            self.stdout.flush()
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.stdout.fileno())
 
     def facts(self, result: Result, *keys: str) -> None:
         for key in keys:
@@ -134,6 +141,12 @@ def file_argument(text: str) -> File:
         return ContentFile(path.read_bytes(), name=text)
     except OSError as error:
         raise ArgumentTypeError(f"{text}: {error.strerror}") from error
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """A file of that name may hold someone's work, so it is never replaced."""
+    with path.open("xb") as file:
+        file.write(data)
 
 
 def day_argument(text: str) -> date:

@@ -18,6 +18,15 @@ class GivenKey(Struct, frozen=True, forbid_unknown_fields=True):
     key: str
 
 
+class GivenClass(Struct, frozen=True, forbid_unknown_fields=True):
+    """Stands in for the import's domain, subdomain and demand at one place."""
+
+    at: Spot
+    domain: str
+    subdomain: str
+    demand: str
+
+
 class ItemOptions(Struct, frozen=True, forbid_unknown_fields=True):
     key_file: bool = False  # the last upload is the key file
     # Names or numbers, for new items that bring no classification.
@@ -33,3 +42,4 @@ class ItemOptions(Struct, frozen=True, forbid_unknown_fields=True):
     skip: tuple[Spot, ...] = ()
     overwrite: tuple[Spot, ...] = ()  # where a conflict is to end in a new draft
     keys: tuple[GivenKey, ...] = ()
+    classes: tuple[GivenClass, ...] = ()

@@ -1,6 +1,8 @@
 """The jobs that import files."""
 
+import re
 from collections.abc import Sequence
+from itertools import count
 from pathlib import PurePath
 from typing import Any, TypeVar
 
@@ -8,6 +10,7 @@ import msgspec
 from django.core.files import File
 from django.utils.translation import gettext as _
 
+from itembank.banks.models import Bank
 from itembank.banks.permissions import Can
 from itembank.errors import Refusal, some
 from itembank.imports.item_options import ItemOptions
@@ -18,12 +21,14 @@ Options = TypeVar("Options", ItemOptions, ResponseOptions)
 
 
 def items_order(files: Sequence[File], key_file: File | None = None, **options: Any) -> Order:
-    """`options` are those of `ItemOptions`."""
+    """`options` are those of `ItemOptions`. `overwrite` may also be true, for every conflict."""
+    if isinstance(options.get("overwrite"), bool):
+        options["overwrite"] = [{}] if options["overwrite"] else []
     chosen = _checked(options | {"key_file": bool(key_file)}, ItemOptions)
     title = _("Check items from {files}") if chosen.dry_run else _("Import items from {files}")
     return Order(
         "import_items",
-        title.format(files=some([_name_of(file) for file in files], 3)),
+        title.format(files=some([name_of(file) for file in files], 3)),
         Can.WRITE,
         msgspec.to_builtins(chosen),
         [*files, key_file] if key_file else files,
@@ -35,11 +40,18 @@ def responses_order(file: File, name: str = "", timed_paper: bool = False, **opt
     chosen = msgspec.to_builtins(_checked(options, ResponseOptions))
     return Order(
         "import_responses",
-        _("Import responses from {file}").format(file=_name_of(file)),
+        _("Import responses from {file}").format(file=name_of(file)),
         Can.MAINTAIN,
         {"name": (name or "").strip(), "timed_paper": timed_paper, "options": chosen},
         [file],
     )
+
+
+def unused_name(bank: Bank, file_name: str) -> str:
+    stem = re.sub(r"\.\w+(\.gz)?$", "", file_name)[:190] or file_name
+    taken = set(bank.batches.filter(name__startswith=stem).values_list("name", flat=True))
+    names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def pairs(texts: Sequence[str]) -> dict[str, str]:
@@ -59,5 +71,5 @@ def _checked(options: dict[str, Any], kind: type[Options]) -> Options:
         raise Refusal(_("An option is not valid: {cause}").format(cause=error)) from error
 
 
-def _name_of(file: File) -> str:
+def name_of(file: File) -> str:
     return PurePath(str(file.name)).name

@@ -18,6 +18,7 @@ class Place:
     slide: int | None = None
     row: int | None = None
     is_question: bool = False  # `row` then counts the questions of another system's file
+    further_slides: tuple[int, ...] = field(default=(), compare=False)  # of the same item
 
 
 @dataclass(frozen=True)

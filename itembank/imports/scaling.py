@@ -21,7 +21,10 @@ def converted(
     """`values` may hold a, b, c, se_a, se_b, se_c and n. Only the slope depends on D."""
     if scaling is None:
         raise _fault(
-            _("Parameters need the scaling constant D, 1 or 1.702, in a column D or as --scaling.")
+            _(
+                "Parameters need the scaling constant D, 1 or 1.702. Give it in a column D or for "
+                "the whole import (--scaling)."
+            )
         )
     if not 1 <= scaling < 2:
         raise _fault(

@@ -1,15 +1,16 @@
 """A new batch of responses, and what it sets in motion."""
 
-import re
-from itertools import count
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import msgspec
 from django.utils.translation import gettext as _
 
 from itembank.analyses.orders import classical_order
-from itembank.banks.models import Bank
 from itembank.drift.lookup import check_order, watched_domains
+from itembank.imports.flow.pending import close, pending_of, uploads_of
 from itembank.imports.options import ResponseOptions
+from itembank.imports.orders import unused_name
 from itembank.imports.responses import read_responses
 from itembank.jobs.work import Work
 from itembank.responses.batches import store_batch
@@ -17,13 +18,27 @@ from itembank.responses.batches import store_batch
 
 def run_import(work: Work) -> None:
     [(file_name, data)] = work.uploads()
+    with _importing(work, file_name, data):
+        pass
+
+
+def run_confirmed(work: Work) -> None:
+    pending = pending_of(work)
+    [(file_name, data)] = uploads_of(pending)
+    with _importing(work, file_name, data):
+        close(pending)
+
+
+@contextmanager
+def _importing(work: Work, file_name: str, data: bytes) -> Iterator[None]:
+    """The block is the last step of the transaction that stores the batch."""
     options = msgspec.convert(work.arguments["options"], ResponseOptions)
     work.report(0, _("Reading and checking the answers"))
     read = read_responses(work.bank, file_name, data, options, lambda done: work.report(0.9 * done))
     work.report(0.9, _("Storing the batch"))
     with work.finishing() as result:
         work.bank.lock()
-        name = work.arguments["name"] or _unused_name(work.bank, file_name)
+        name = work.arguments["name"] or unused_name(work.bank, file_name)
         batch, is_new = store_batch(
             work.actor, work.bank, read.prepared, name, timed_paper=work.arguments["timed_paper"]
         )
@@ -40,10 +55,4 @@ def run_import(work: Work) -> None:
             new=is_new,
             notes=read.notes,
         )
-
-
-def _unused_name(bank: Bank, file_name: str) -> str:
-    stem = re.sub(r"\.\w+(\.gz)?$", "", file_name)[:190] or file_name
-    taken = set(bank.batches.filter(name__startswith=stem).values_list("name", flat=True))
-    names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
-    return next(name for name in names if name not in taken)
+        yield

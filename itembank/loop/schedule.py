@@ -10,6 +10,7 @@ from itembank.accounts.actors import OPERATOR
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can
 from itembank.drift.lookup import check_order, is_up_to_date, watched_domains
+from itembank.imports.flow.pending import discard_expired
 from itembank.jobs.models import UNFINISHED, State
 from itembank.jobs.queue import Order, submit
 
@@ -29,6 +30,7 @@ def next_maintenance(bank: Bank) -> datetime | None:
 
 def keep_schedules() -> None:
     """Starts maintenance where it is due, and a drift check where an adoption has outdated one."""
+    discard_expired()
     for bank in Bank.objects.all():
         orders = [check_order(d) for d in watched_domains(bank) if not is_up_to_date(d)]
         due = next_maintenance(bank)

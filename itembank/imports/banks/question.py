@@ -75,7 +75,7 @@ class Question:
 
     def placeholder(self, name: str, cause: str) -> str:
         if not self.placeholders:
-            remedy = _("To import the item with a placeholder, say --placeholders.")
+            remedy = _("The item can come in with a placeholder (--placeholders).")
             raise Fault("missing_media", f"{cause} {remedy}")
         self.remarks.add(Lost.MEDIA)
         return f"<b>[{escape(_('Missing: {name}').format(name=name))}]</b>"

@@ -22,8 +22,8 @@ class Kept(Enum):
     METADATA = _("Metadata are kept under Origin")
     RIGHTS = _("A statement of rights is kept under Origin. Record the rights from it")
     STATISTICS = _(
-        "Statistics are kept under Origin. Item parameters among them are adopted only with "
-        "--scaling, since QTI does not state D"
+        "Statistics are kept under Origin. Item parameters among them are adopted only if you "
+        "give the scaling constant D (--scaling), which QTI does not state"
     )
 
 

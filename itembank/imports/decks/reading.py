@@ -31,8 +31,9 @@ def read_deck(
         for done, draft in enumerate(drafts, 1):
             with reader.holding(draft.slides):
                 content, made = illustrator.finish(draft)
-                place, id_ = Place(name, draft.slides[0].number), id_of(draft.slides)
                 numbers = tuple(slide.number for slide in draft.slides)
+                place = Place(name, numbers[0], further_slides=numbers[1:])
+                id_ = id_of(draft.slides)
                 held = Problem(place, "no_key", draft.doubt, id_) if draft.doubt else None
                 reader.parsed.items.append(
                     ParsedItem(

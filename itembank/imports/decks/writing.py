@@ -63,6 +63,15 @@ def write_deck(
     return saved(deck)
 
 
+def check_fits(item: DeckItem) -> None:
+    if not item.content.response or not any(item.content.html):
+        message = _("{item} has no content here, so it cannot be put on a slide.")
+        raise Refusal(message.format(item=item.id or item.title))
+    if any(map(recordings_in, item.content.html)):
+        message = _("{item} holds audio or video, so it cannot be put on a slide.")
+        raise Refusal(message.format(item=item.id or item.title))
+
+
 def new_deck() -> Any:
     deck: Any = pptx.Presentation()
     stretch = PAGE.width / deck.slide_width.pt
@@ -91,12 +100,7 @@ def saved(deck: Any) -> bytes:
 def add_item(deck: Any, item: DeckItem, media: Media) -> int:
     """Returns the number of slides. A page too long for one slide takes several."""
     content, response = item.content, item.content.response
-    if not response or not any(content.html):
-        message = _("{item} has no content here, so it cannot be put on a slide.")
-        raise Refusal(message.format(item=item.id or item.title))
-    if any(map(recordings_in, content.html)):
-        message = _("{item} holds audio or video, so it cannot be put on a slide.")
-        raise Refusal(message.format(item=item.id or item.title))
+    check_fits(item)
     *pages, stimulus = [blocks_of(page) for page in content.pages or ("",)]
     asked = [*blocks_of(content.question, bold=True), *blocks_of(content.instruction)]
     if not _scale(media, [*stimulus, *asked], response, SCALES):
@@ -105,7 +109,7 @@ def add_item(deck: Any, item: DeckItem, media: Media) -> int:
     for sheet in sheets:
         add_slide(deck, item, media, sheet, None)
     slide = add_slide(deck, item, media, [*stimulus, *asked], response)
-    if notes := _notes(response):
+    if response and (notes := _notes(response)):
         slide.notes_slide.notes_text_frame.text = printable("\n".join(notes))
     return len(sheets) + 1
 

@@ -9,8 +9,9 @@ from itembank.banks.ids import IdParts
 from itembank.banks.models import Bank, Category, Demand, Domain, Subdomain
 from itembank.errors import Refusal
 from itembank.imports.facts import Facts
-from itembank.imports.item_options import ItemOptions
-from itembank.imports.parsed import Fault
+from itembank.imports.item_options import GivenClass, ItemOptions, Spot
+from itembank.imports.items.places import spots_of
+from itembank.imports.parsed import Fault, ParsedItem
 from itembank.items.models import ItemVersion
 
 C = TypeVar("C", bound=Category)
@@ -21,14 +22,17 @@ class Classifier:
 
     def __init__(self, bank: Bank, options: ItemOptions) -> None:
         self._bank = bank
-        self._options = options
         self.domains = {d.pk: d for d in bank.domains.prefetch_related("subdomains", "demands")}
         self._subdomains = {pk: list(d.subdomains.all()) for pk, d in self.domains.items()}
         self._demands = {pk: list(d.demands.all()) for pk, d in self.domains.items()}
         self._by_name = {d.name.casefold(): d for d in self.domains.values()}
         self._by_name |= {d.code.casefold(): d for d in self.domains.values()}
-        self._default = bank.domain(options.domain) if options.domain else None
         self._unknown: dict[str, str] = {}
+        self._general = GivenClass(Spot(), options.domain, options.subdomain, options.demand)
+        self._given = {given.at: given for given in options.classes}
+        for given in (self._general, *options.classes):
+            if given.domain:
+                self.named(given.domain)
 
     def named(self, text: str) -> Domain:
         if domain := self._by_name.get(text.casefold()):
@@ -41,10 +45,14 @@ class Classifier:
         raise Fault("classification", self._unknown[text])
 
     def classify(
-        self, facts: Facts, parts: IdParts | None, base: ItemVersion | None
+        self, item: ParsedItem, parts: IdParts | None, base: ItemVersion | None
     ) -> tuple[Subdomain, Demand]:
-        domain = self._domain(facts, parts, base)
-        applies = self._default in (None, domain)
+        facts, spots = item.facts, spots_of(item.place) if self._given else ()
+        given = next((self._given[at] for at in spots if at in self._given), self._general)
+        labels = facts.labels if given is self._general else ()
+        default = self.named(given.domain) if given.domain else None
+        domain = self._domain(facts, parts, base, default)
+        applies = default in (None, domain)
         subdomain = _category(
             self._subdomains[domain.pk],
             stated=(
@@ -52,19 +60,21 @@ class Classifier:
                 str(parts.subdomain) if parts and parts.subdomain is not None else "",
             ),
             kept=base.subdomain_id if base else None,
-            labels=facts.labels,
-            default=self._options.subdomain if applies else "",
+            labels=labels,
+            default=given.subdomain if applies else "",
         )
         demand = _category(
             self._demands[domain.pk],
             stated=(facts.demand, str(parts.demand) if parts and parts.demand is not None else ""),
             kept=base.demand_id if base else None,
-            labels=facts.labels,
-            default=self._options.demand if applies else "",
+            labels=labels,
+            default=given.demand if applies else "",
         )
         return subdomain, demand
 
-    def _domain(self, facts: Facts, parts: IdParts | None, base: ItemVersion | None) -> Domain:
+    def _domain(
+        self, facts: Facts, parts: IdParts | None, base: ItemVersion | None, default: Domain | None
+    ) -> Domain:
         stated = {self.named(text) for text in (facts.domain, parts and parts.domain) if text}
         if base:
             stated.add(self.domains[base.item.domain_id])
@@ -79,7 +89,7 @@ class Classifier:
             return stated.pop()
         labels = {label.casefold() for label in facts.labels}
         labelled = [d for d in self.domains.values() if d.name.casefold() in labels]
-        for found in ([self._default] if self._default else [], labelled, [*self.domains.values()]):
+        for found in ([default] if default else [], labelled, [*self.domains.values()]):
             if len(found) == 1:
                 return found[0]
         raise _unclassified(_("domain"))

@@ -35,6 +35,9 @@ SPELLINGS = {
     "source": "Quelle",
     "origin": "Herkunft",
     "enemies": "enemy, enemy items, Ausschlüsse",
+    "band": "difficulty band, expected difficulty, Schwierigkeitsstufe",
+    "expected_seconds": "seconds, expected time in seconds, Sekunden",
+    "tags": "tag, keywords, Schlagwörter, Schlagworte",
     "rights_holder": "copyright holder, Rechteinhaber",
     "rights_licence": "rights license, licence, license, Lizenz",
     "rights_purposes": "purposes, Zwecke, Nutzungszwecke",
@@ -80,18 +83,23 @@ def meaning(header: str, beside_model: bool = True) -> str | None:
         mark = match[1] or match[2]
         letter = ascii_lowercase[int(mark) - 1 : int(mark)] if mark.isdigit() else mark
         return f"option_{letter}" if letter else None
-    if match := re.fullmatch(r"origin[\W_]+(\w.*)", header, re.IGNORECASE):
-        return f"origin_{match[1]}"
+    if match := re.fullmatch(r"(origin|field)[\W_]+(\w.*)", header, re.IGNORECASE):
+        return f"{match[1].lower()}_{match[2]}"
     return None
 
 
+def meanings(table: Table, chosen: Mapping[str, str]) -> dict[str, str | None]:
+    """The plain name of each column of the table's frame. `chosen` overrides the headers."""
+    texts = dict(zip(table.frame.columns, table.headers, strict=True))
+    texts = {column: chosen.get(column, header) for column, header in texts.items()}
+    beside_model = "model" in map(meaning, texts.values())
+    return {column: meaning(text, beside_model) for column, text in texts.items()}
+
+
 def map_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
-    """The column of the table's frame for each plain name. `chosen` overrides the headers."""
-    names = list(map(chosen.get, table.frame.columns, table.headers))
-    beside_model = "model" in map(meaning, names)
+    """The column of the table's frame for each plain name."""
     columns: dict[str, str] = {}
-    for column, text in zip(table.frame.columns, names, strict=True):
-        name = meaning(text, beside_model)
+    for column, name in meanings(table, chosen).items():
         if name in columns:
             message = _("{file}: the columns “{first}” and “{second}” both mean {name}. Keep one.")
             raise Refusal(
@@ -100,5 +108,5 @@ def map_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
         if name:
             columns[name] = column
         elif chosen.get(column):
-            raise Refusal(_("An item table has no column {name}.").format(name=text))
+            raise Refusal(_("An item table has no column {name}.").format(name=chosen[column]))
     return columns

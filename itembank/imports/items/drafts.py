@@ -106,7 +106,7 @@ class Drafter:
 
     def _draft(self, item: ParsedItem, parts: IdParts | None, base: ItemVersion | None) -> Draft:
         facts = item.facts
-        subdomain, demand = self._classifier.classify(facts, parts, base)
+        subdomain, demand = self._classifier.classify(item, parts, base)
         if item.content:
             content = item.content.sanitised()
         elif base:
@@ -146,7 +146,7 @@ def _check_no_conflict(change: Change, identity: Identity, holding: Holding) -> 
         cause = _("The bank gave this number to another item, {id}. Give this one another ID")
     else:
         return
-    remedy = _(", or make it that item's new draft with --overwrite.")
+    remedy = _(", or make it that item's new draft (--overwrite).")
     raise Fault("conflict", cause.format(id=latest.label) + remedy)
 
 

@@ -43,6 +43,9 @@ def join(parsed: Parsed, key_file: Parsed) -> Parsed:
             joined.skipped.append(Skipped(item.place, _("its row in the key file has a problem")))
         else:
             joined.items.append(_merged(item, rows[index]) if index in rows else item)
+    if rows:
+        note = _("{file}: rows that were joined to an item: {count}.")
+        joined.notes.append(note.format(file=key_file.items[0].place.file, count=len(rows)))
     return joined
 
 

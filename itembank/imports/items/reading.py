@@ -17,17 +17,43 @@ from itembank.imports.items import keys
 from itembank.imports.items.cells import options_of
 from itembank.imports.items.key_file import join, with_cells_laid
 from itembank.imports.items.places import Spots, spots_of
-from itembank.imports.items.table import read_item_table
+from itembank.imports.items.table import items_in, open_item_table
 from itembank.imports.parsed import Parsed, ParsedItem, Problem, Skipped
+from itembank.imports.tables import Table
 from itembank.items.content import Content
 from itembank.jobs.work import Watcher
 
 DECKS = {".pptx", ".ppt", ".pptm", ".ppsx", ".potx", ".odp"}
 
 
-def read_uploads(
-    uploads: Sequence[tuple[str, bytes]], ids: IdPattern, options: ItemOptions, report: Watcher
-) -> Parsed:
+def is_deck(name: str) -> bool:
+    return PurePath(name).suffix.lower() in DECKS
+
+
+class Readers:
+    """One for each kind of file."""
+
+    def __init__(self, ids: IdPattern, options: ItemOptions) -> None:
+        self.ids, self.options = ids, options
+
+    def file(self, name: str, data: bytes, report: Callable[[float], None]) -> Parsed:
+        if is_deck(name):
+            return self.deck(name, data, report)
+        bank = read_bank(name, data, self.ids, self.options)
+        return bank or items_in(self.table(name, data), self.options)
+
+    def deck(self, name: str, data: bytes, report: Callable[[float], None]) -> Parsed:
+        from itembank.imports.decks import read_deck
+
+        return read_deck(name, data, self.ids, report, not self.options.dry_run)
+
+    def table(self, name: str, data: bytes) -> Table:
+        return open_item_table(name, data, self.options)
+
+
+def read_uploads(uploads: Sequence[tuple[str, bytes]], readers: Readers, report: Watcher) -> Parsed:
+    """As the files have it. An item may still be held."""
+    options = readers.options
     files = uploads[:-1] if options.key_file else uploads
     if not files:
         raise Refusal(_("Choose a file to import."))
@@ -38,7 +64,7 @@ def read_uploads(
             report((done + progress) / len(files), step)
 
         report_part(0, _("Reading {file}").format(file=name))
-        part = _read_file(name, data, ids, options, report_part)
+        part = readers.file(name, data, report_part)
         if not (part.items or part.problems):
             raise Refusal(_("{file} holds no items.").format(file=name))
         parsed.items += part.items
@@ -46,23 +72,13 @@ def read_uploads(
         parsed.skipped += part.skipped
         parsed.notes += part.notes
     if options.key_file:
-        parsed = join(parsed, read_item_table(*uploads[-1], options, is_key_file=True))
-    return _mended(parsed, options)
+        parsed = join(parsed, items_in(readers.table(*uploads[-1]), options, is_key_file=True))
+    return parsed
 
 
-def _read_file(
-    name: str, data: bytes, ids: IdPattern, options: ItemOptions, report: Callable[[float], None]
-) -> Parsed:
-    if PurePath(name).suffix.lower() in DECKS:
-        from itembank.imports.decks import read_deck
-
-        return read_deck(name, data, ids, report, not options.dry_run)
-    return read_bank(name, data, ids, options) or read_item_table(name, data, options)
-
-
-def _mended(parsed: Parsed, options: ItemOptions) -> Parsed:
+def as_chosen(parsed: Parsed, options: ItemOptions) -> Parsed:
     """With the keys and skips that a person chose. What is still held becomes a problem."""
-    mended = replace(parsed, items=[], problems=[*parsed.problems])
+    mended = replace(parsed, items=[], problems=[*parsed.problems], skipped=[*parsed.skipped])
     chosen = {given.at: given.key for given in options.keys}
     for item in _with_numbers_settled(parsed.items):
         key = (

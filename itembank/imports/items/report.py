@@ -34,8 +34,8 @@ def result_of(plan: Plan) -> dict[str, Any]:
             {
                 **_at(p.place),
                 "kind": p.kind,
-                "message": _short(p.message),
-                "id": p.id and _short(p.id),
+                "message": short(p.message),
+                "id": p.id and short(p.id),
             }
             for p in _problems(plan)
         ],
@@ -55,7 +55,7 @@ def refusal_of(plan: Plan) -> Refusal:
     for problem in problems:
         first.setdefault(problem.message, problem)
     lines = [
-        f"{describe(p.place)}{f' ({p.id[:60]})' if p.id else ''}: {_short(p.message)}"
+        f"{describe(p.place)}{f' ({p.id[:60]})' if p.id else ''}: {short(p.message)}"
         for p in list(first.values())[:PROBLEMS_IN_MESSAGE]
     ]
     if rest := len(problems) - len(lines):
@@ -73,7 +73,7 @@ def refusal_of_file(refusal: Refusal) -> Refusal:
     return Refusal(printable(str(refusal)), **refusal.details | empty)
 
 
-def _short(text: str) -> str:
+def short(text: str) -> str:
     """A message can quote a cell of any length."""
     return printable(text if len(text) <= 700 else f"{text[:400]} … {text[-200:]}")
 
@@ -87,6 +87,8 @@ def _order(place: Place) -> tuple[str, int]:
 
 
 def _at(place: Place) -> dict[str, Any]:
+    if place.further_slides:
+        return {"file": place.file, "slide": place.slide, "further_slides": [*place.further_slides]}
     if place.slide:
         return {"file": place.file, "slide": place.slide}
     return {"file": place.file, "row": place.row}

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 from django.utils.translation import gettext as _
+from msgspec import UNSET
 
 from itembank.errors import Refusal, some
 from itembank.imports.facts import Cells, Facts, Parameters, Provenance, SharedStimulus
@@ -17,13 +18,14 @@ from itembank.imports.scaling import converted
 from itembank.imports.tables import Aliases, Table, dates, fold, numbers, read_table
 from itembank.imports.tables.table import shorten
 from itembank.items import markup
+from itembank.items.attributes import Attributes, tags_in
 
 MAX_ROWS = 500_000
 Row = dict[str, Any]  # the cells that are not empty, by plain name
 
 _VALUES = ("a", "b", "c", "se_a", "se_b", "se_c", "n")
-_NUMERIC = re.compile(r"(se_)?([abc]|step\d+)|D|n|tolerance|max_score|slide")
-_WHOLE = {"n", "max_score", "slide"}
+_NUMERIC = re.compile(r"(se_)?([abc]|step\d+)|D|n|tolerance|max_score|slide|expected_seconds")
+_WHOLE = {"n", "max_score", "slide", "expected_seconds"}
 _YES_NO = {"yes": "y true 1 x ja j wahr", "no": "n false 0 nein falsch"}
 _WORDS = {
     "format": {
@@ -39,6 +41,13 @@ _WORDS = {
         "retired": "ausgemustert zurückgezogen",
     },
     "model": {"rasch": "pcm", "1pl": "", "2pl": "gpcm", "3pl": ""},
+    "band": {
+        "1": "veryeasy sehrleicht",
+        "2": "easy leicht",
+        "3": "medium mittel",
+        "4": "hard schwer",
+        "5": "veryhard sehrschwer",
+    },
     "partial_credit": _YES_NO,
     "case_sensitive": _YES_NO,
 }
@@ -48,12 +57,18 @@ _WORD_OF = {
 }
 
 
-def read_item_table(
-    name: str, data: bytes, options: ItemOptions, *, is_key_file: bool = False
-) -> Parsed:
-    table = read_table(
+def read_item_table(name: str, data: bytes, options: ItemOptions) -> Parsed:
+    return items_in(open_item_table(name, data, options), options)
+
+
+def open_item_table(name: str, data: bytes, options: ItemOptions) -> Table:
+    return read_table(
         name, data, lambda text: text in options.columns or meaning(text), options.sheet
     )
+
+
+def items_in(table: Table, options: ItemOptions, *, is_key_file: bool = False) -> Parsed:
+    name = table.file
     if len(table.frame) > MAX_ROWS:
         message = _("{file} has more than {limit:,} rows. Split it.")
         raise Refusal(message.format(file=name, limit=MAX_ROWS))
@@ -149,6 +164,7 @@ class _RowReader:
             origin={n.removeprefix("origin_"): row[n] for n in self._origin if n in row},
             enemies=_listed(row.get("enemies", "")),
             parameters=self._parameters(row),
+            attributes=_attributes(row),
         )
         slides = (row["slide"],) if "slide" in row else ()
         id = row.get("id", "").upper() or None
@@ -252,6 +268,15 @@ def _word(row: Row, column: str) -> str:
 def _listed(text: str) -> tuple[str, ...]:
     return (
         tuple(sorted({part.strip() for part in re.split(r"[;,|\n]", text)} - {""})) if text else ()
+    )
+
+
+def _attributes(row: Row) -> Attributes:
+    return Attributes(
+        band=int(_word(row, "band")) if "band" in row else UNSET,
+        expected_seconds=row.get("expected_seconds", UNSET),
+        add_tags=tags_in([row["tags"]]) if "tags" in row else (),
+        fields={n.removeprefix("field_"): row[n] for n in row if n.startswith("field_")},
     )
 
 

@@ -26,7 +26,7 @@ def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Serie
     if len(columns) > MAX_COVARIATES:
         message = _(
             "{count} columns are neither items of this bank nor known, and at most {limit} can be "
-            "covariates. Leave some out with --column HEADER=ignore; * stands for any text."
+            "covariates. Leave some out (--column HEADER=ignore, where * stands for any text)."
         )
         layout.object(None, "column", message.format(count=len(columns), limit=MAX_COVARIATES))
         return {}

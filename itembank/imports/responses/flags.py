@@ -13,6 +13,6 @@ def flag(name: str, key: str, value: str) -> str:
 
 
 def if_missing(text: str) -> str:
-    return _("If it marks a missing answer, say {flag} (or not_reached, not_presented).").format(
-        flag=flag("--missing", text, "omitted")
-    )
+    return _(
+        "If it marks a missing answer, say what it means ({flag}, or not_reached, not_presented)."
+    ).format(flag=flag("--missing", text, "omitted"))

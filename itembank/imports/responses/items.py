@@ -50,8 +50,8 @@ class ItemNames:
         if len(fitting) > 1:
             raise ValueError(
                 _(
-                    "“{name}” has several versions ({ids}). Say which was given, with --release "
-                    "or with {flag}."
+                    "“{name}” has several versions ({ids}). Say which was given, by the release "
+                    "(--release) or by its ID ({flag})."
                 ).format(
                     name=name,
                     flag=flag("--column", name, "ID"),
@@ -72,8 +72,8 @@ class ItemNames:
     @staticmethod
     def unknown(name: str) -> str:
         return _(
-            "The bank has no item “{name}”. Import it first, or say what it is with "
-            "{flag} (or =covariate, or =ignore)."
+            "The bank has no item “{name}”. Import it first, or say what it is "
+            "({flag}, or =covariate, or =ignore)."
         ).format(name=shorten(name), flag=flag("--column", name, "ID"))
 
     @staticmethod

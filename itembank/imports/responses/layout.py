@@ -124,8 +124,8 @@ class Layout:
             self.object(column, "column", _("Names and addresses are never stored."))
         elif role in names.SPELLINGS and (other := self.column(role)):
             message = _(
-                "This and “{other}” are both the column “{role}”. Leave one out with "
-                "--column HEADER=ignore."
+                "This and “{other}” are both the column “{role}”. Leave one out "
+                "(--column HEADER=ignore)."
             )
             self.object(column, "column", message.format(other=other, role=role))
         self.roles[column] = role

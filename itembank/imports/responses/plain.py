@@ -48,7 +48,7 @@ def _long(layout: Layout) -> Layout:
         totals = layout.table.frame.to_series().str.contains(_NO_PERSON)
         layout.skip(no_item & totals, _("a key or a total"))
     if not layout.person_parts:
-        message = _("No column names the person. Say which does with --column HEADER=person.")
+        message = _("No column names the person. Say which does (--column HEADER=person).")
         layout.object(None, "column", message)
     _check_row_numbers(layout)
     return layout
@@ -62,7 +62,7 @@ def _check_row_numbers(layout: Layout) -> None:
     if len(frame) > (1 if layout.having("private") else 20) and frame[column].is_unique().all():
         message = _(
             "Every row has another value, so this may number the rows. Say which column names "
-            "the person with --column HEADER=person."
+            "the person (--column HEADER=person)."
         )
         layout.object(column, "column", message)
 
@@ -85,8 +85,8 @@ def _wide(layout: Layout, items: ItemNames) -> Layout:
     if not layout.sources:
         message = _(
             "No column is headed by an item of this bank, and there are no columns “item” and "
-            "“score” or “answer”. Import the items first, or name columns with "
-            "--column HEADER=NAME."
+            "“score” or “answer”. Import the items first, or say what the columns hold "
+            "(--column HEADER=NAME)."
         )
         layout.object(None, "layout", message)
     if layout.person_parts:

@@ -9,7 +9,7 @@ from itembank.banks.models import Bank
 from itembank.imports.options import ResponseOptions
 from itembank.imports.responses.examination import Examined, examine
 from itembank.imports.responses.reader import checked_answers
-from itembank.imports.responses.values import Fault
+from itembank.imports.responses.values import Fault, Value
 from itembank.imports.tables.table import listed, shorten
 
 SAMPLES = 5
@@ -28,9 +28,12 @@ class Column(Struct, frozen=True):
 class Preview(Struct, frozen=True):
     layout: str  # long, wide, irw, moodle or canvas
     sheet: str
+    sheets: tuple[str, ...]
     rows: int
     columns: list[Column]
     unrecognised: dict[str, int]  # cell texts that may be missing codes, and how often they occur
+    open_items: list[str]  # names, other than headers, that are unknown, unclear or given a meaning
+    has_omissions: bool
     problems: list[dict[str, Any]]
     notes: list[str]
 
@@ -47,12 +50,22 @@ def preview_responses(bank: Bank, file_name: str, data: bytes, options: Response
     return Preview(
         layout.kind,
         table.sheet,
+        table.sheets,
         len(table.frame),
         _columns(examined),
         dict(unrecognised.most_common(MAX_UNRECOGNISED)),
+        _open_items(examined),
+        any(isinstance(value, Value) and value.state == "omitted" for value in examined.values),
         listed(layout.faults).to_dicts(),
         layout.notes,
     )
+
+
+def _open_items(examined: Examined) -> list[str]:
+    layout = examined.layout
+    slots = (slot for slot in examined.cells.slots if slot.name not in layout.roles)
+    names = (s.name for s in slots if s.name and (s.problem or layout.mapped(s.name)))
+    return list(dict.fromkeys(names))
 
 
 def _columns(examined: Examined) -> list[Column]:

@@ -101,7 +101,7 @@ class Interpreter:
             if digits == UNCLEAR and _could_be_either(version, text):
                 message = _(
                     "Digits could be scores or answers such as option numbers here. Say which "
-                    "with --values scores or --values options, or what a code means with --missing."
+                    "(--values scores or --values options), or what a code means (--missing)."
                 )
                 raise Fault("values", column, None, message)
             return Value("answered", None, self._points(slot, version, text))
@@ -110,7 +110,7 @@ class Interpreter:
                 return Value("answered", text, points)
             message = _(
                 "{item} has no key, so its answers need a score. Add a column “score”, or say "
-                "--values scores if these are scores."
+                "that these are scores (--values scores)."
             )
             raise Fault("needs_score", column, None, message.format(item=version.label))
         answer: str | None = text
@@ -119,7 +119,7 @@ class Interpreter:
         if answer is not None and points not in (None, by_key := response.score(answer)):
             message = _(
                 "The key of {item} gives this answer {by_key}, but the file gives {points}. "
-                "Correct the key, or take only the scores with --values scores."
+                "Correct the key, or take only the scores (--values scores)."
             ).format(item=version.label, by_key=by_key, points=points)
             raise Fault("contradiction", slot.source.score, None, message)
         return Value("answered", answer, points)
@@ -174,9 +174,9 @@ class Interpreter:
         if out_of and out_of != top:
             hints.append(_("The file's {marks:g} count as full points.").format(marks=out_of))
         if slot.source.may_be_scores and version.content.machine_scorable and version.format:
-            hints.append(_("If the cells are answers, say --values options."))
+            hints.append(_("If the cells are answers, say so (--values options)."))
         if whole_number(text) == top + 1 and not lowest and not out_of:
-            hints.append(_("If scores count from 1, say --lowest-score 1."))
+            hints.append(_("If scores count from 1, say so (--lowest-score 1)."))
         if whole_number(text) is not None or not numbers_in(text):
             hints.append(if_missing(text))
         raise Fault("score", slot.source.column, text, " ".join(hints))

@@ -38,7 +38,10 @@ def dates(table: Table, column: str, *, day_first: bool | None = None) -> Readin
         elif found := (first or second) if day_first is None else first if day_first else second:
             read[day] = found
     values = days.replace_strict(read, default=None, return_dtype=pl.Date)
-    two_ways = _("“{value}” can be read two ways. Say --day-first or --month-first.")
+    two_ways = _(
+        "“{value}” can be read two ways. Say whether the day comes first "
+        "(--day-first or --month-first)."
+    )
     no_date = _("“{value}” is not a date such as 2024-12-31.")
     unread = values.is_null() & texts.is_not_null()
     messages = {

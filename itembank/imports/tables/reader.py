@@ -36,14 +36,14 @@ def read_table(file: str, data: bytes, known: Known, sheet: str = "") -> Table:
     else:
         likely = [t for t in tables if sum(bool(known(header)) for header in t.headers) >= 2]
         chosen = likely or tables
+    names = [table.sheet for table in tables]
     if len(chosen) != 1:
-        names = [table.sheet for table in tables]
-        message = _("Choose one of the sheets with --sheet: {names}.").format(names=some(names, 30))
+        message = _("Choose one of the sheets (--sheet): {names}.").format(names=some(names, 30))
         problem = {"row": None, "column": None, "kind": "sheet", "message": message}
         raise Refusal(f"{file}: {message}", problems=[problem], sheets=names)
     note = _("The sheet “{name}” was not read.")
     notes = tuple(note.format(name=table.sheet) for table in tables if table is not chosen[0])
-    return replace(chosen[0], notes=notes)
+    return replace(chosen[0], notes=notes, sheets=tuple(names))
 
 
 def _read(file: str, data: bytes, known: Known) -> list[Table]:

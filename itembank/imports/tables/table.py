@@ -43,6 +43,7 @@ class Table:
     delimiter: str = ""
     skipped: tuple[tuple[int, str], ...] = ()  # titles and repeated headers: row and reason
     notes: tuple[str, ...] = ()  # sheets that were not read
+    sheets: tuple[str, ...] = ()  # all of its workbook that hold anything
     # From SPSS, by column: the labels of cell texts, and the texts declared as missing.
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     missing: Mapping[str, frozenset[str]] = field(default_factory=dict)

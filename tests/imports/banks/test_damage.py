@@ -7,7 +7,7 @@ from itembank.accounts.actors import OPERATOR
 from itembank.errors import Refusal
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items.plan import make_plan
-from itembank.imports.items.reading import read_uploads
+from itembank.imports.items.reading import Readers, as_chosen, read_uploads
 from tests.imports.banks.files import PNG, choices, qti, zipped
 from tests.imports.banks.test_formats import VALID
 from tests.imports.items.importing import CLASSIFIED, RASCH, SUM, table
@@ -72,7 +72,8 @@ def damaged(text, rng):
 
 def is_accounted_for(bank, name, data):
     try:
-        parsed = read_uploads([(name, data)], bank.ids, OPTIONS, lambda *_progress: None)
+        read = read_uploads([(name, data)], Readers(bank.ids, OPTIONS), lambda *_progress: None)
+        parsed = as_chosen(read, OPTIONS)
     except Refusal as refusal:
         return name in str(refusal)
     plan = make_plan(OPERATOR, bank, parsed, OPTIONS)

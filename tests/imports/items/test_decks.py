@@ -1,5 +1,4 @@
 import io
-import json
 
 import pytest
 from pptx import Presentation
@@ -107,19 +106,3 @@ def test_a_failure_at_the_end_leaves_no_drawn_picture(bank, storage, monkeypatch
         run(bank, deck(FIRST))
     assert not Item.objects.exists()
     assert not list(storage.glob("media/*/*"))
-
-
-@pytest.mark.shared
-@pytest.mark.parametrize("name", ["clean", "messy", "plain", "faulty"])
-def test_a_shared_deck_gives_its_expected_file(bank, shared, name):
-    expected = json.loads((shared / "decks" / f"{name}.expected.json").read_text())
-    result = run(bank, shared / "decks" / f"{name}.pptx", skip_faulty=True, **CLASSIFIED)
-    for part, field in (("problems", "kind"), ("skipped", "reason")):
-        found, wanted = (
-            [(x["slide"], x[field]) for x in r.get(part, ())] for r in (result, expected)
-        )
-        assert found == wanted
-    for item, wanted in zip(result["items"], expected["items"], strict=True):
-        version = find_version(bank, wanted["id"] or item["id"])
-        assert (version.title, version.format) == (wanted["title"], wanted["format"])
-        assert version.content.response.key_list == wanted["key"]

@@ -124,7 +124,7 @@ def test_a_source_id_names_the_approved_version_or_that_of_the_release(bank, mat
     assert stored(bank, text, "version") == [first.pk]
     assert stored(bank, f"person,{second}\n1,A\n", "version") == [second.pk]
     approve(OPERATOR, bank, [(second, 1)])
-    assert f"({first}, {second}). Say which was given, with --release" in str(refusal(bank, text))
+    assert f"({first}, {second}). Say which was given, by the release" in str(refusal(bank, text))
     assert stored(bank, text, "version", release="spring") == [first.pk]
 
 

@@ -85,7 +85,7 @@ def test_a_sheet_of_remarks_is_named_but_not_read():
 
 def test_two_likely_sheets_need_a_choice():
     data = as_xlsx(Spring=ROWS, Autumn=ROWS[:2])
-    with pytest.raises(Refusal, match="--sheet: Spring, Autumn"):
+    with pytest.raises(Refusal, match=r"--sheet\): Spring, Autumn"):
         read(data)
     assert len(read(data, sheet="autumn").frame) == 1
     assert [table.sheet for table in read_tables("t", data, NAMES)] == ["Spring", "Autumn"]

@@ -6,7 +6,7 @@ from itembank.imports.orders import items_order, pairs
 
 
 class Command(BankCommand):
-    help = "Import decks and item tables. An import with a problem imports nothing."
+    help = "Import decks, item tables and other banks. An import with a problem imports nothing."
 
     def arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -19,6 +19,8 @@ class Command(BankCommand):
         add("--column", dest="columns", metavar="HEADER=NAME", action="append", default=[])
         add("--dry-run", action="store_true", help="only say what would happen")
         add("--skip-faulty", action="store_true", help="take the good items and list the rest")
+        add("--overwrite", action="store_true", help="let a conflict end in a new draft")
+        add("--placeholders", action="store_true", help="stand in for missing pictures and sound")
 
     def run(self, columns: list[str], **options: Any) -> Result:
         return self.run_job(items_order(columns=pairs(columns), **options))
