@@ -26,6 +26,18 @@ from itembank.loop.filters import ItemFilter
 from itembank.parameters.history import carry_over
 from itembank.reviews.access import reach_media
 
+FILTERS = [
+    *(
+        OpenApiParameter(
+            name,
+            description=each.label,
+            enum=[str(key) for key, _label in each.extra.get("choices", ())] or None,
+        )
+        for name, each in ItemFilter.declared_filters.items()
+    ),
+    OpenApiParameter("view", description="A saved view, to which the other filters are added."),
+]
+
 
 class NewItem(serializers.Serializer):
     domain = serializers.CharField()
@@ -65,12 +77,13 @@ class Items(ItemView):
     write_needs = Can.WRITE
 
     @extend_schema(
-        parameters=[OpenApiParameter(name) for name in ItemFilter.declared_filters],
+        parameters=FILTERS,
         responses=ItemShape(many=True),
     )
     def get(self, request: Request, bank: str) -> Response:
-        """The latest version of each item."""
-        return self.listing(ItemFilter(self.bank, request.query_params).checked(), describe_items)
+        """The latest version of each item. A custom field filters under its `key`."""
+        chosen = ItemFilter.of_view(self.actor, self.bank, request.query_params)
+        return self.listing(chosen.checked(), describe_items)
 
     @extend_schema(request=NewItem, responses={201: ItemDetailShape})
     def post(self, request: Request, bank: str) -> Response:

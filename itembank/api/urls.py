@@ -7,6 +7,7 @@ from itembank.api import (
     banks,
     drift,
     finding,
+    erasure,
     imports,
     items,
     jobs,
@@ -27,6 +28,7 @@ SUBJECTS += [stimuli, writing]
 SUBJECTS += [queues, reviewing, rights]
 SUBJECTS += [finding, planning]
 SUBJECTS += [simulations]
+SUBJECTS += [erasure]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

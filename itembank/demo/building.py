@@ -16,12 +16,14 @@ from itembank.analyses.orders import calibration_order
 from itembank.banks.administration import create_bank, set_roles
 from itembank.banks.models import Bank, Role
 from itembank.demo import candidates, catalogue, teamwork
+from itembank.demo.describing import describe
 from itembank.imports.orders import items_order, responses_order
 from itembank.items.lookup import latest_versions
 from itembank.jobs.work import run_now
 from itembank.loop.schedule import maintenance_order
 from itembank.pools.releases import create_release, entries_of
 from itembank.reviews.approval import approve
+from itembank.simulations.orders import request_for, simulation_order
 
 MONTHS = 5
 DRIFT_FROM = 3
@@ -53,6 +55,7 @@ def _live_through_the_loop(bank: Bank, today: date) -> None:
     run_now(
         OPERATOR, bank, items_order([catalogue.as_deck(items), catalogue.as_table(items, today)])
     )
+    describe(bank, items)
     piloted = {id: item for id, item in items.items() if item.b is not None}
     reviewed = latest_versions(bank).filter(structured_id__in=piloted)
     approve(OPERATOR, bank, [(version, version.revision) for version in reviewed])
@@ -72,6 +75,9 @@ def _live_through_the_loop(bank: Bank, today: date) -> None:
         )
         run_now(OPERATOR, bank, responses_order(answers, release=release.name))
     run_now(OPERATOR, bank, maintenance_order())
+    settings = {"max_length": candidates.TEST_LENGTH}
+    request = request_for(bank, release=release.name, settings=settings, reliability=0.8)
+    run_now(OPERATOR, bank, simulation_order(bank, request))
 
 
 def _months_before(today: date, months: int) -> date:

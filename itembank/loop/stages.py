@@ -19,7 +19,8 @@ class Stage(models.TextChoices):
     RETIRED = "retired", _("Retired")
 
 
-_RELEASED = Exists(ReleaseItem.objects.filter(version=OuterRef("pk")))
+# An uncalibrated item in a pilot form is not operational.
+_RELEASED = Exists(ReleaseItem.objects.filter(version=OuterRef("pk"), record__isnull=False))
 # A key correction inherits the answers of its edition.
 _ANSWERED = Exists(
     BatchItem.objects.filter(version__item=OuterRef("item"), version__edition=OuterRef("edition"))

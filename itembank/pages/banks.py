@@ -46,10 +46,6 @@ class MemberForm(forms.Form):
 
 
 class SettingsForm(forms.Form):
-    id_pattern = forms.CharField(
-        label=_("ID pattern"),
-        help_text=_("Widen a field that is full, such as {number:04}. Existing IDs stay valid."),
-    )
     self_approval = forms.BooleanField(
         label=_("Authors may approve their own items (for a team of one)"), required=False
     )
@@ -83,7 +79,11 @@ class SettingsForm(forms.Form):
 
 def home(request: HttpRequest) -> HttpResponse:
     banks = visible_banks(actor_of(request), Can.ENTER).annotate(size=Count("items", distinct=True))
-    return render(request, "banks/list.html", {"banks": banks.order_by("name")})
+    return render(
+        request,
+        "banks/list.html",
+        {"banks": banks.order_by("name"), "viewable": visible_banks(actor_of(request))},
+    )
 
 
 def new_bank(request: HttpRequest) -> HttpResponse:
@@ -110,14 +110,13 @@ def overview(visit: Visit) -> HttpResponse:
 
 @bank_page("settings", Can.MAINTAIN, FORM)
 def settings(visit: Visit) -> HttpResponse:
-    def save(id_pattern: str, **changes: Any) -> HttpResponse:
-        administration.configure(visit.actor, visit.bank, changes, id_pattern=id_pattern)
+    def save(**changes: Any) -> HttpResponse:
+        administration.configure(visit.actor, visit.bank, changes)
         return visit.redirect("settings", saying=str(_("The settings are saved.")))
 
-    now = msgspec.structs.asdict(visit.bank.rules) | {"id_pattern": visit.bank.id_pattern}
+    now = msgspec.structs.asdict(visit.bank.rules)
     form = bound(SettingsForm, visit.request, initial=now)
-    domains = visit.bank.domains.prefetch_related("subdomains", "demands")
-    return attempt(form, save) or visit.render("banks/settings.html", form=form, domains=domains)
+    return attempt(form, save) or visit.render("banks/settings.html", form=form)
 
 
 @bank_page("members", Can.MANAGE, FORM)

@@ -13,7 +13,7 @@ from itembank.items.lookup import find_version
 from itembank.items.models import UNAPPROVED, Item
 from itembank.items.serving import send_media
 from itembank.items.working_copies import own_copies, subject_of
-from itembank.loop.filters import ItemFilter
+from itembank.pages.attributes import facts_about
 from itembank.pages.base import POST, Visit, bank_page
 from itembank.parameters import history
 from itembank.pools.models import ReleaseItem
@@ -21,20 +21,6 @@ from itembank.pools.releases import releases_holding
 from itembank.responses.models import BatchItem
 from itembank.reviews.access import reach_media
 from itembank.reviews.tasks import pending_tasks
-
-
-@bank_page("items")
-def item_list(visit: Visit) -> HttpResponse:
-    chosen = ItemFilter(visit.bank, visit.request.GET)
-    page = visit.paginate(chosen.qs)
-    records = history.current_records(list(page))
-    return visit.render(
-        "items/list.html",
-        form=chosen.form,
-        page=page,
-        rows=[(version, records.get(version.pk)) for version in page],
-        bank_has_items=visit.bank.items.exists(),
-    )
 
 
 @bank_page("items")
@@ -57,6 +43,7 @@ def item(visit: Visit, id: str) -> HttpResponse:
             "release", "version"
         ),
         answered=BatchItem.objects.filter(version__item=item).select_related("batch"),
+        **facts_about(version),
     )
 
 
@@ -115,7 +102,6 @@ def carry_over(visit: Visit, id: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("items/", item_list, name="items"),
     path("items/<str:id>/", item, name="item"),
     path("items/<str:id>/try/", try_answer, name="try-answer"),
     path("items/<str:id>/history.svg", history_chart, name="history-chart"),

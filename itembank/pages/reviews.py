@@ -22,7 +22,7 @@ from itembank.reviews import access, approval, assigning, queues, tasks
 
 
 class SendForm(forms.Form):
-    reviewer = forms.ModelChoiceField(
+    reviewer: forms.ModelChoiceField = forms.ModelChoiceField(
         None, label=_("Reviewer"), required=False, empty_label=_("Anyone"), to_field_name="username"
     )
     due = DayField(label=_("Due"), required=False)

@@ -62,8 +62,8 @@ class OwnerForm(TermsForm):
         label=_("Source"), required=False, help_text=_("Empty for the bank's own material.")
     )
 
-    def __init__(self, *arguments: Any, owner: Item | Media) -> None:
-        super().__init__(*arguments, initial={"source": owner.source, "shared": owner.rights})
+    def __init__(self, data: Any, files: Any, owner: Item | Media) -> None:
+        super().__init__(data, files, initial={"source": owner.source, "shared": owner.rights})
         self.fields["shared"] = LicenceField(
             owner.bank, label=_("Held under"), required=False, empty_label=_("No licence")
         )
@@ -72,12 +72,14 @@ class OwnerForm(TermsForm):
 class ApplyForm(forms.Form):
     def __init__(self, bank: Bank, data: Any = None) -> None:
         super().__init__(data)
-        self.fields["shared"] = LicenceField(bank, label=_("Licence for the ticked items"))
+        self.fields["shared"] = LicenceField(
+            bank, label=_("Licence for the ticked items"), empty_label=_("Choose a licence")
+        )
 
 
 class OriginForm(forms.Form):
-    def __init__(self, *arguments: Any, item: Item) -> None:
-        super().__init__(*arguments, initial=item.origin)
+    def __init__(self, data: Any, files: Any, item: Item) -> None:
+        super().__init__(data, files, initial=item.origin)
         for key, label in origin.FACTS.items():
             self.fields[key] = forms.CharField(label=label, required=False)
         self.fields["computer"].help_text = _("Yes, no, or what would have to change.")

@@ -6,10 +6,13 @@ from itembank.pages import (
     attributes,
     banks,
     bulk,
+    designs,
     drift,
     editor,
     finding,
     framework,
+    erasure,
+    health,
     imports,
     inserting,
     items,
@@ -19,6 +22,7 @@ from itembank.pages import (
     planning,
     pools,
     queues,
+    releases,
     responses,
     reviewing,
     reviews,
@@ -35,10 +39,13 @@ SUBJECTS += [editor, inserting, stimuli, versions]
 SUBJECTS += [queues, reviewing, rights]
 SUBJECTS += [attributes, bulk, finding, framework, planning]
 SUBJECTS += [simulations, trial]
+SUBJECTS += [releases, designs]
+SUBJECTS += [erasure]
 
 urlpatterns = [
     *accounts.urlpatterns,
     *banks.urlpatterns,
+    *health.urlpatterns,
     *notices.urlpatterns,
     *(path("banks/<slug:bank>/", include(subject.urlpatterns)) for subject in SUBJECTS),
 ]

@@ -64,7 +64,7 @@ def _disclose(actor: Actor, dossier: Dossier) -> None:
         dossier.last_read = mine[-1]
     people = access.readers_of(item).exclude(username=actor.name).order_by("username")
     if Can.VIEW not in granted(actor, item.bank):  # a guest learns only who works on this item
-        involved = [each.user_id for each in (*said, *dossier.assignments)]
+        involved = [each.user_id for each in said] + [each.user_id for each in dossier.assignments]
         involved += [each.assigned_by_id for each in dossier.assignments]
         people = people.filter(pk__in=[*involved, *(pk for pk, _id in writers_of([version]))])
     dossier.mentionable = [person.username for person in people]

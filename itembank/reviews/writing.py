@@ -145,8 +145,8 @@ def _new_items(bank: Bank, progress: list[Progress]) -> list[dict]:
         name: F(f"version__item__versions__{name}") for name in ("subdomain", "demand", "status")
     }
     now |= {name: F(f"version__item__{name}") for name in ("domain", "band")}
-    rows = firsts.order_by("pk").values("user", "at", **now)
-    return [dict(row) for row in rows if row["status"] != Status.RETIRED]
+    rows: list[dict] = [dict(row) for row in firsts.order_by("pk").values("user", "at", **now)]
+    return [row for row in rows if row["status"] != Status.RETIRED]
 
 
 def _fits(assignment: WritingAssignment, new: dict) -> bool:

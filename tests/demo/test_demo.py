@@ -8,6 +8,7 @@ from itembank.banks.permissions import visible_banks
 from itembank.demo import catalogue
 from itembank.demo.building import demo_account
 from itembank.items.lookup import latest_versions
+from itembank.reviews.queues import to_review
 from itembank.reviews.tasks import pending_tasks
 
 
@@ -32,4 +33,6 @@ def test_the_demo_shows_its_story_and_leaves_a_real_bank_of_the_same_name_alone(
     assert [str(t.version) for t in tasks.filter(kind="likely_miskey")] == [
         id for id, i in items.items() if i.typed_key
     ]
+    assert len(to_review(Actor(user), bank)) == 2
     assert bank.rights.get().until - timezone.localdate() < timedelta(days=30)
+    assert bank.simulations.get().details["by_time"]

@@ -1,11 +1,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from itembank.api.shapes.fields import OptionalText
 from itembank.items import markup
+from itembank.items.enemies import enemies_of
 from itembank.items.models import ItemVersion, Rights
 from itembank.parameters.history import adoptions_of, current_records
 from itembank.parameters.models import Adoption, ParameterRecord
@@ -53,13 +55,21 @@ class ItemShape(serializers.ModelSerializer):
     options = serializers.SerializerMethodField()
     key = serializers.SerializerMethodField()
     parameters = serializers.SerializerMethodField()
+    band = serializers.IntegerField(source="item.band", allow_null=True)
+    expected_seconds = serializers.IntegerField(source="item.expected_seconds", allow_null=True)
+    tags = serializers.ListField(source="item.tags.all", child=serializers.CharField())
+    custom_fields = serializers.SerializerMethodField()
 
     class Meta:
         model = ItemVersion
         fields = [
             *("id", "source_id", "version", "revision", "title", "status", "domain", "subdomain"),
             *("demand", "format", "max_score", "pages", "text", "options", "key", "parameters"),
+            *("band", "expected_seconds", "tags", "custom_fields"),
         ]
+
+    def get_custom_fields(self, version: ItemVersion) -> dict[str, str]:
+        return {value.field.name: value.text for value in version.item.field_values.all()}
 
     def get_pages(self, version: ItemVersion) -> int:
         return len(version.content.pages)
@@ -89,6 +99,7 @@ class ItemDetailShape(ItemShape):
     versions = serializers.SerializerMethodField()
     history = serializers.SerializerMethodField()
     releases = serializers.SerializerMethodField()
+    enemies = serializers.SerializerMethodField()
 
     class Meta(ItemShape.Meta):
         fields = [
@@ -101,7 +112,11 @@ class ItemDetailShape(ItemShape):
             "versions",
             "history",
             "releases",
+            "enemies",
         ]
+
+    def get_enemies(self, version: ItemVersion) -> list[str]:
+        return [str(enemy) for enemy in enemies_of(version.item)]
 
     def get_releases(self, version: ItemVersion) -> list[str]:
         return releases_holding(version.item)
@@ -124,6 +139,8 @@ class TaskShape(serializers.ModelSerializer):
 
 def describe_items(versions: Iterable[ItemVersion], shape: type[ItemShape] = ItemShape) -> Any:
     records = current_records(versions)
+    versions = list(versions)
+    prefetch_related_objects(versions, "item__tags", "item__field_values__field")
     parameters = dict(zip(records, ParametersShape(records.values(), many=True).data, strict=True))
     return shape(versions, many=True, context={"parameters": parameters}).data
 

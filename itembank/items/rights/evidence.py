@@ -1,10 +1,8 @@
 """Files that prove a licence. They may hold names and prices, so only maintainers read them."""
 
 import uuid
-from functools import partial
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -56,4 +54,4 @@ def remove_evidence(actor: Actor, evidence: EvidenceFile) -> None:
     require(actor, bank, Can.MAINTAIN)
     audit.record(actor, bank, "removed the evidence", evidence, licence=str(evidence.rights))
     evidence.delete()
-    transaction.on_commit(partial(default_storage.delete, evidence.file))
+    files.discard(evidence.file)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -28,9 +28,7 @@ class Concern:
 
 def restricted_media(versions: Iterable[ItemVersion]) -> dict[int, list[Media]]:
     """For each version's key, the files it shows that have a source or rights. One query."""
-    uses = MediaUse.objects.filter(version__in=versions).exclude(
-        media__source="", media__rights=None
-    )
+    uses = _restricted_uses().filter(version__in=versions)
     found = defaultdict(list)
     for use in uses.select_related("media__rights").order_by("media__name"):
         found[use.version_id].append(use.media)
@@ -76,11 +74,11 @@ def in_doubt(bank: Bank) -> VersionQuerySet:
 
 def concerns_of(bank: Bank, versions: Iterable[ItemVersion]) -> list[Concern]:
     """What puts each of them in doubt."""
-    versions = list(versions)
-    shown = versions_of(bank).filter(item__in=[version.item_id for version in versions])
-    item_of = dict(_in_use(shown).values_list("pk", "item"))
+    uses = _restricted_uses().filter(media__bank=bank)
+    showing = _in_use(ItemVersion.objects.filter(pk__in=uses.values("version")))
+    item_of = dict(showing.values_list("pk", "item"))
     media: dict[int, dict[Media, None]] = defaultdict(dict)
-    for pk, files in restricted_media(_in_use(shown)).items():
+    for pk, files in restricted_media(showing).items():
         media[item_of[pk]] |= dict.fromkeys(files)
     horizon = _horizon(bank)
     return [
@@ -120,6 +118,10 @@ def _about(owner: Item | Media, sentence: str) -> str:
     return _("A picture or recording in it has rights of its own. {sentence}").format(
         sentence=sentence
     )
+
+
+def _restricted_uses() -> QuerySet[MediaUse]:
+    return MediaUse.objects.exclude(media__source="", media__rights=None)
 
 
 def _in_use(versions: VersionQuerySet) -> VersionQuerySet:
