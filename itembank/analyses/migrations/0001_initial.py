@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import itembank.files
 from django.conf import settings
 from django.db import migrations, models
 
@@ -26,8 +27,8 @@ class Migration(migrations.Migration):
                 ('rules', models.JSONField()),
                 ('software', models.JSONField()),
                 ('summary', models.JSONField()),
-                ('file', models.CharField(max_length=200)),
-                ('persons_file', models.CharField(blank=True, max_length=200)),
+                ('file', itembank.files.StoredFile(max_length=200)),
+                ('persons_file', itembank.files.StoredFile(blank=True, max_length=200)),
                 ('started_at', models.DateTimeField()),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='runs', to='banks.bank')),
                 ('batches', models.ManyToManyField(related_name='runs', to='responses.batch')),

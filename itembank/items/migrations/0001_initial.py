@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import itembank.files
 from django.conf import settings
 from django.db import migrations, models
 
@@ -127,7 +128,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=80)),
-                ('file', models.CharField(max_length=200)),
+                ('file', itembank.files.StoredFile(max_length=200)),
                 ('source', models.TextField(blank=True)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='media', to='banks.bank')),
             ],
@@ -168,7 +169,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=200)),
-                ('file', models.CharField(max_length=200)),
+                ('file', itembank.files.StoredFile(max_length=200)),
                 ('size', models.PositiveIntegerField()),
                 ('at', models.DateTimeField(auto_now_add=True)),
                 ('rights', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='files', to='items.rights')),

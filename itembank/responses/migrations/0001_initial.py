@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import itembank.files
 from django.conf import settings
 from django.db import migrations, models
 
@@ -19,7 +20,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=200)),
-                ('file', models.CharField(max_length=200)),
+                ('file', itembank.files.StoredFile(max_length=200)),
                 ('checksum', models.CharField(max_length=64)),
                 ('fingerprint', models.CharField(max_length=64)),
                 ('persons', models.PositiveIntegerField()),
@@ -30,6 +31,7 @@ class Migration(migrations.Migration):
                 ('has_positions', models.BooleanField()),
                 ('covariates', models.JSONField(default=list)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('erased_at', models.DateTimeField(null=True)),
                 ('bank', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='batches', to='banks.bank')),
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
