@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
+LONGEST_CELL = 32_767
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
@@ -23,3 +25,30 @@ def inert(cell: Any) -> Any:
         return cell
     runs = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
     return ("'" if runs else "") + re.sub(r"\r\n?", "\n", cell)
+
+
+def xlsx_rows(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    buffer, last = io.BytesIO(), 0
+    with Workbook(buffer, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(title)
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        sheet.set_column(0, len(header) - 1, 18)
+        sheet.freeze_panes(1, 1)
+        for last, row in enumerate(chain([header], rows)):
+            for column, value in enumerate(row):
+                write_cell(sheet, last, column, value)
+        sheet.autofilter(0, 0, last, len(header) - 1)
+    return buffer.getvalue()
+
+
+def write_cell(sheet: Any, row: int, column: int, value: str | float | None) -> None:
+    if isinstance(value, int | float):
+        sheet.write_number(row, column, value)
+    elif value:
+        if value.startswith("<r>") and value.endswith("</r>"):
+            value += " "  # XlsxWriter would take it for ready-made XML
+        if len(value) > LONGEST_CELL:
+            value = value[: LONGEST_CELL - 5] + "[cut]"
+        sheet.write_string(row, column, value)

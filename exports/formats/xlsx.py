@@ -14,8 +14,8 @@ from exports.notes import Holds, note
 from exports.snapshot import Estimate, Item, Snapshot
 from itembank.items import markup
 from itembank.items.formats import MAX_POINTS
+from itembank.spreadsheets import write_cell
 
-LONGEST_CELL = 32_767
 WIDE = {"title", "subdomain", "stimulus", "question", "instruction", "rights"}
 HOW_TO_READ = """
     The sheet Items has a row for each item, with its key. Keep this file from candidates.
@@ -45,25 +45,14 @@ def export(snapshot: Snapshot) -> Export:
         for column, name in enumerate(header):
             sheet.set_column(column, column, 40 if name in WIDE else 14)
             for number, row in enumerate(rows, 1):
-                _write(sheet, number, column, row.get(name))
+                write_cell(sheet, number, column, row.get(name))
         about = book.add_worksheet("About")
         lines = note(snapshot, HOW_TO_READ, Holds.CONTENT | Holds.ENEMIES).splitlines()
         for number, line in enumerate(lines):
-            _write(about, number, 0, line)
+            write_cell(about, number, 0, line)
     with zipfile.ZipFile(buffer) as archive:
         parts = {name: archive.read(name) for name in sorted(archive.namelist())}
     return one_file(snapshot, "xlsx", "xlsx", zipped(parts))
-
-
-def _write(sheet: Any, row: int, column: int, value: str | float | None) -> None:
-    if isinstance(value, int | float):
-        sheet.write_number(row, column, value)
-    elif value:
-        if value.startswith("<r>") and value.endswith("</r>"):
-            value += " "  # XlsxWriter would take it for ready-made XML
-        if len(value) > LONGEST_CELL:
-            value = value[: LONGEST_CELL - 5] + "[cut]"
-        sheet.write_string(row, column, value)
 
 
 def _columns() -> list[str]:

@@ -17,6 +17,17 @@ def record(
     **details: Any,
 ) -> None:
     """One entry for each subject, named by its `str`. `verb` reads like "approved"."""
+    listed = [subjects] if isinstance(subjects, models.Model) else subjects
+    record_each(actor, bank, verb, ((subject, details) for subject in listed))
+
+
+def record_each(
+    actor: Actor,
+    bank: models.Model | None,
+    verb: str,
+    entries: Iterable[tuple[models.Model, dict[str, Any]]],
+) -> None:
+    """For subjects whose details differ."""
     AuditEntry.objects.bulk_create(
         AuditEntry(
             user=actor.user,
@@ -28,5 +39,5 @@ def record(
             subject=str(subject),
             details=details,
         )
-        for subject in ([subjects] if isinstance(subjects, models.Model) else subjects)
+        for subject, details in entries
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from django.db import IntegrityError, transaction
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -13,7 +14,7 @@ from itembank.accounts.actors import Actor
 from itembank.accounts.models import User
 from itembank.accounts.users import require_administrator
 from itembank.banks.frameworks import DEFAULT, Framework
-from itembank.banks.ids import IdPattern
+from itembank.banks.ids import IdParts, IdPattern
 from itembank.banks.models import Bank, Demand, Membership, Role, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.banks.rules import Rules
@@ -55,7 +56,7 @@ def create_bank(
 def configure(
     actor: Actor, bank: Bank, changes: Mapping[str, Any], *, id_pattern: str | None = None
 ) -> Bank:
-    """Changes some of the bank's `Rules`, and widens its ID pattern."""
+    """Changes some of the bank's `Rules`, and its ID pattern, which items let only widen."""
     require(actor, bank, Can.MAINTAIN)
     bank.lock()
     bank = Bank.objects.get(pk=bank.pk)
@@ -70,12 +71,15 @@ def configure(
     defaults = msgspec.to_builtins(Rules())
     bank.settings = {k: v for k, v in msgspec.to_builtins(rules).items() if v != defaults[k]}
     if id_pattern is not None:
-        if not IdPattern(id_pattern).widens(IdPattern(bank.id_pattern)):
+        pattern = IdPattern(id_pattern)
+        if bank.items.exists() and not pattern.widens(IdPattern(bank.id_pattern)):
             raise Refusal(
                 _("The new ID pattern may only widen the fields of {pattern}.").format(
                     pattern=bank.id_pattern
                 )
             )
+        last = bank.domains.aggregate(s=Max("subdomains__number"), d=Max("demands__number"))
+        pattern.format(IdParts("A", 1, 1, 1, last["s"], last["d"]))
         bank.id_pattern = id_pattern
     bank.save(update_fields=["settings", "id_pattern"])
     audit.record(

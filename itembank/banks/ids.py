@@ -50,7 +50,7 @@ class IdPattern:
                 raise Refusal(
                     _(
                         "The ID pattern has no room for {name} {value}. A maintainer can widen it "
-                        "to {wider} in the bank's settings or with `itembank configure`; "
+                        "to {wider} on the page Framework or with `itembank configure`; "
                         "existing IDs stay valid."
                     ).format(name=name, value=value, wider=wider)
                 )

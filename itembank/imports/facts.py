@@ -4,6 +4,8 @@ from datetime import date
 
 from msgspec import Struct
 
+from itembank.items.attributes import Attributes
+
 
 class Cells(Struct, frozen=True, omit_defaults=True):
     """The parts of the content that a table row brings. Texts are HTML, except for the key."""
@@ -72,3 +74,4 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     origin: dict[str, str] = {}
     enemies: tuple[str, ...] = ()
     parameters: Parameters | None = None
+    attributes: Attributes = Attributes()

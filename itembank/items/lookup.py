@@ -1,11 +1,13 @@
 """Finding item versions by the names that people use."""
 
+from collections.abc import Collection
+
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.errors import NotFound
-from itembank.items.models import ItemVersion, VersionQuerySet
-from itembank.items.search import holding, words_in
+from itembank.items.models import Item, ItemVersion, VersionQuerySet
 
 
 def versions_of(bank: Bank) -> VersionQuerySet:
@@ -26,5 +28,16 @@ def find_version(bank: Bank, name: str) -> ItemVersion:
     raise NotFound(_("The bank has no item “{name}”.").format(name=name))
 
 
-def search(versions: VersionQuerySet, text: str) -> VersionQuerySet:
-    return versions.filter(item__in=holding(words_in(text)).values("item"))
+def item_keys(bank: Bank, names: Collection[str]) -> dict[str, int]:
+    """For each of the names that is an ID or a source ID, its item's key."""
+    issued = bank.issued_ids.filter(text__in=[name.upper() for name in names])
+    by_id = dict(issued.values_list("text", "version__item"))
+    by_source = dict(
+        _with_source_id(bank).filter(source_id__in=names).values_list("source_id", "pk")
+    )
+    found = {name: by_id.get(name.upper()) or by_source.get(name) for name in names}
+    return {name: key for name, key in found.items() if key}
+
+
+def _with_source_id(bank: Bank) -> QuerySet[Item]:
+    return bank.items.exclude(source_id="")

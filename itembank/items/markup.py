@@ -96,6 +96,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def sanitise(html: str) -> str:
     clean = printable(_CLEANER.clean(html))
     if len(re.findall(_MEDIA_TAG, clean)) != len(media_in(clean)):

@@ -1,3 +1,4 @@
+import re
 from functools import cached_property
 
 from django.db import models
@@ -6,9 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from itembank.accounts.models import User
 from itembank.banks.models import Bank, Demand, Domain, Subdomain
+from itembank.files import StoredFile
 from itembank.immutable import Immutable
 from itembank.items.content import Content
 from itembank.items.formats import MAX_POINTS
+from itembank.text import searchable
 
 
 class Rights(models.Model):
@@ -31,7 +34,7 @@ class EvidenceFile(models.Model):
 
     rights = models.ForeignKey(Rights, models.PROTECT, related_name="files")
     name = models.CharField(max_length=200)
-    file = models.CharField(max_length=200)
+    file = StoredFile(max_length=200)
     size = models.PositiveIntegerField()
     at = models.DateTimeField(auto_now_add=True)
 
@@ -49,7 +52,7 @@ class Media(Immutable):
 
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="media")
     name = models.CharField(max_length=80)
-    file = models.CharField(max_length=200)
+    file = StoredFile(max_length=200)
     source = models.TextField(blank=True)
     rights = models.ForeignKey(Rights, models.PROTECT, null=True, related_name="media")
 
@@ -105,6 +108,11 @@ class Tag(models.Model):
         return self.name
 
 
+def domain_places(domain_id: int) -> tuple[int, int]:
+    """The lowest and the highest `place` that the domain's items can have."""
+    return domain_id * 10**12, (domain_id + 1) * 10**12 - 1
+
+
 class Item(Immutable):
     """A lasting identity. Items of one testlet may share a number and differ in position."""
 
@@ -138,6 +146,11 @@ class Item(Immutable):
 
     def __str__(self) -> str:
         return self.latest.structured_id
+
+    @property
+    def place(self) -> int:
+        """Its domain, number and position as one number to sort by."""
+        return domain_places(self.domain_id)[0] + self.number * 100 + min(self.position, 99)
 
     @property
     def latest(self) -> "ItemVersion":
@@ -206,7 +219,7 @@ class ItemVersion(Immutable):
     created_at = models.DateTimeField(auto_now_add=True)
     # With these, a page of the item list is read from one index. See `items.listing`.
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="+", db_index=False)
-    place = models.BigIntegerField()  # the item's domain, number and position
+    place = models.BigIntegerField()
     sort_title = models.CharField(max_length=40)
     saved_at = models.DateTimeField()
 
@@ -348,6 +361,11 @@ class CustomField(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def key(self) -> str:
+        """Its name as a filter and as a table's column."""
+        return "_".join(["field", *re.findall(r"[^\W_]+", searchable(self.name))])
+
 
 class FieldValue(models.Model):
     item = models.ForeignKey(Item, models.PROTECT, related_name="field_values", db_index=False)
@@ -395,3 +413,7 @@ class SavedView(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_shared(self) -> bool:
+        return self.owner_id is None

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from itembank.banks.permissions import Can, granted
 from itembank.errors import NotFound, Refusal
 from itembank.items import starters, stimuli, working_copies
+from itembank.items.attributes import Attributes, set_attributes
 from itembank.items.hints import Hint
 from itembank.items.lookup import find_version
-from itembank.items.models import DraftSave, FormatName, Item, ItemVersion, Status
+from itembank.items.models import Band, DraftSave, FormatName, Item, ItemVersion, Status
 from itembank.items.saves import last_save, saves_of
 from itembank.items.sheets import Sheet
 from itembank.items.versions import Draft, NewItem, create_items, save_draft
@@ -64,6 +65,8 @@ class NewItemDesk(Desk):
                 raise Ask("items/editor/copied.html", model=model.version)
             enemies = answers.get("enemies") == "yes"
             version = starters.create_from(self.actor, model.version, draft, enemies=enemies)
+        if (band := self.visit.request.GET.get("band", "")) in map(str, Band.values):
+            set_attributes(self.actor, self.bank, [(version.item, Attributes(band=int(band)))])
         saying = _("The item is saved as the draft {id}.").format(id=version)
         return self.visit.redirect("item", version, saying=saying)
 

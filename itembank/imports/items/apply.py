@@ -13,9 +13,11 @@ from itembank.imports.facts import Provenance
 from itembank.imports.items.changes import Change
 from itembank.imports.items.holdings import batches
 from itembank.imports.models import Fingerprint
+from itembank.items.attributes import set_attributes
 from itembank.items.media import adding_media
 from itembank.items.models import Item, ItemVersion, Rights, Status, Stimulus, StimulusVersion
 from itembank.items.rights import Terms, rights_with
+from itembank.items.search import reindex
 from itembank.items.versions import Edit, NewItem, create_items, retire_items, save_drafts
 from itembank.parameters.history import adopt
 from itembank.parameters.models import ParameterRecord
@@ -30,6 +32,8 @@ def apply_changes(actor: Actor, bank: Bank, changes: list[Change]) -> None:
         for batch in batches(changes):
             writer.update(batch)
             writer.create(batch)
+            if described := [(_version(c).item, c.attributes) for c in batch if c.attributes]:
+                set_attributes(actor, bank, described)
             writer.settle(batch)
             _remember(batch)
         writer.link_enemies(changes)
@@ -124,6 +128,7 @@ class _Writer:
         Item.objects.bulk_create(
             items, update_conflicts=True, unique_fields=["id"], update_fields=Item.still_changeable
         )
+        reindex(_version(change).item for change in changes if change.source_id)
         for terms, versions in by_terms.items():
             details = msgspec.json.decode(msgspec.json.encode(terms))
             audit.record(self.actor, self.bank, "set the rights of", versions, **details)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from itembank.imports.facts import Parameters, Provenance
 from itembank.imports.parsed import ParsedItem
+from itembank.items.attributes import Attributes
 from itembank.items.models import ItemVersion
 from itembank.items.versions import Draft
 
@@ -25,6 +26,7 @@ class Change:
     parameters: Parameters | None = None
     provenance: Provenance | None = None
     origin: dict[str, str] = field(default_factory=dict)
+    attributes: Attributes | None = None
     # Items of the bank by key, and items of this import.
     enemies: list["int | Change"] = field(default_factory=list)
     details: list[str] = field(default_factory=list)  # digests that the item has not seen yet
@@ -36,7 +38,8 @@ class Change:
         if self.numbers:
             return "created"
         effects = (self.draft, self.source_id, self.status, self.parameters, self.provenance)
-        return "updated" if any(effects) or self.origin or self.enemies else "unchanged"
+        described = self.origin or self.enemies or self.attributes
+        return "updated" if any(effects) or described else "unchanged"
 
     @property
     def max_score(self) -> int:

@@ -9,6 +9,7 @@ from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, granted, require
 from itembank.errors import some
 from itembank.imports.item_options import ItemOptions
+from itembank.imports.items.attributes import drop_held_attributes, plan_attributes
 from itembank.imports.items.changes import Change
 from itembank.imports.items.classification import Classifier
 from itembank.imports.items.details import is_news, plan_details
@@ -17,6 +18,8 @@ from itembank.imports.items.holdings import Holding, Holdings, batches
 from itembank.imports.items.identity import fingerprint, identify, matches, number_of
 from itembank.imports.items.places import Spots, describe
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Skipped
+from itembank.items.attributes import Vocabulary
+from itembank.items.duplicates import twins_among
 from itembank.items.models import Item, Status
 from itembank.reviews.approval import written_by
 
@@ -41,6 +44,7 @@ class _Planner:
         self.classifier = Classifier(bank, options)
         self.drafter = Drafter(bank, self.classifier)
         self.holdings = Holdings(bank)
+        self.vocabulary = Vocabulary(bank)
         self.seen: dict[object, Place] = {}
         self.ids = {item.id for item in self.items} | {problem.id for problem in parsed.problems}
         self.named = self.ids | {item.facts.source_id for item in self.items}
@@ -65,7 +69,9 @@ class _Planner:
                 changes.append(self._change(item, digest, keys))
         changes = self._numbered(self._without_self_approval(changes))
         self._link_enemies(changes)
+        drop_held_attributes(changes, self.vocabulary)
         self._note_effects(changes)
+        self._note_twins(changes)
         return Plan(changes, self.rest)
 
     def _change(self, item: ParsedItem, digest: str, keys: set[int]) -> Change:
@@ -82,6 +88,7 @@ class _Planner:
         else:
             change = self.drafter.for_new(item, digest, identity.parts)
         plan_details(change, holding, self.may_maintain)
+        plan_attributes(change, holding, self.vocabulary)
         return change
 
     def _claim(self, item: ParsedItem, *names: object) -> None:
@@ -181,6 +188,18 @@ class _Planner:
                 if change.starts_version and not change.parameters
                 if (holding := self._holding(change)) and holding.records
             ],
+        )
+
+    def _note_twins(self, changes: list[Change]) -> None:
+        reworded = [(change, change.draft.content) for change in changes if change.draft]
+        pairs = twins_among(
+            self.bank,
+            [(change.id, content) for change, content in reworded],
+            {change.version.item_id for change, _content in reworded if change.version},
+        )
+        self._note(
+            _("These say nearly the same. Retire one, or make them enemies: {ids}."),
+            [f"{one} ≈ {other}" for one, other in pairs],
         )
 
     def _note(self, sentence: str, ids: list[str]) -> None:

@@ -29,7 +29,7 @@ function send(action, more = {}) {
     if (leaving) return {};
     busy = true;
     const sent = message(action, more);
-    const reply = await post(location.pathname, JSON.stringify(sent)).finally(() => (busy = false));
+    const reply = await post(location.href, JSON.stringify(sent)).finally(() => (busy = false));
     if (reply.base !== base && action === "autosave") lastAutosave = Date.now();
     if (action !== "look" && (!reply.refusal || (reply.copy ?? copy) !== copy)) kept = JSON.stringify(sent.sheet);
     ({ base = base, copy = copy } = reply);
@@ -54,7 +54,8 @@ function show(reply) {
   say(byId("state"), !isKept() ? dataset.typing : copy ? dataset.kept : base ? dataset.saved : "");
   byId("discard").hidden = !copy;
   // A new item has no address of its own yet, so reloading finds it by its working copy.
-  if (copy && location.pathname.endsWith("/new-item/")) history.replaceState(null, "", `?resume=${copy}`);
+  const band = location.search.match(/&band=\d/) ?? ""; // the new item gets it when it is saved
+  if (copy && location.pathname.endsWith("/new-item/")) history.replaceState(null, "", `?resume=${copy}${band}`);
 }
 
 // Pictures and players that are already there stay, so that nothing flickers or loads again.

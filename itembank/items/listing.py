@@ -1,0 +1,92 @@
+"""Reading one page of a filtered list at a cost that does not grow with the bank.
+
+There are two cheap ways. If a filter lets few items through, start from those and sort them. If
+every filter lets many through, walk an index in the list's order and stop when the page is full.
+No database can tell which applies from a query's text, so a bounded count asks each filter.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from itembank.banks.models import Bank
+from itembank.items.models import ItemVersion, VersionQuerySet
+
+FEW = 2000
+PAGE_SIZE = 50
+LAST_PAGE = 10**6
+
+
+@dataclass(frozen=True)
+class Window:
+    """A page of the list. Unless `is_exact`, the list has more than `count` items."""
+
+    versions: list[ItemVersion]
+    number: int
+    count: int
+    is_exact: bool
+
+    @property
+    def first(self) -> int:
+        return (self.number - 1) * PAGE_SIZE + 1
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.versions) - 1
+
+    @property
+    def has_next(self) -> bool:
+        return self.last < self.count
+
+
+class Listing:
+    """Narrows the latest versions of one bank, and remembers which way is cheap."""
+
+    def __init__(self, bank: Bank) -> None:
+        self.bank = bank
+        self.is_short = self.tests_rows = False
+
+    def among(
+        self,
+        versions: VersionQuerySet,
+        rows: QuerySet[Any],
+        link: str = "item",
+        to: str = "item",
+        candidates: QuerySet[Any] | None = None,
+    ) -> VersionQuerySet:
+        """Those whose field `to` is the `link` of one of the rows.
+
+        `candidates` stand in for rows that are slow to find: when few, they include them all.
+        """
+        tested = versions.filter(Exists(rows.filter(**{link: OuterRef(to)})))
+        found = (rows if candidates is None else candidates).order_by().values(link)
+        if found[: FEW + 1].count() > FEW:
+            self.tests_rows = True
+            return tested
+        self.is_short = True
+        return (versions if candidates is None else tested).filter(**{f"{to}__in": found})
+
+    def in_bank(self, versions: VersionQuerySet) -> VersionQuerySet:
+        """The last step."""
+        if not self.is_short:
+            return versions.filter(bank=self.bank)
+        # As a sum the column matches no index, so the database starts from the few.
+        return versions.alias(bank_key=F("bank_id") + 0).filter(bank_key=self.bank.pk)
+
+    def window(
+        self, versions: VersionQuerySet, number: int, keys: Callable[[int, bool], list[int]]
+    ) -> Window:
+        """`keys` gives the first so many in order, and is told whether there are only few."""
+        number = min(max(number, 1), LAST_PAGE)
+        ahead = 2 * PAGE_SIZE if self.tests_rows and not self.is_short else FEW
+        bound = (number - 1) * PAGE_SIZE + ahead
+        found = versions.order_by().values("pk")[: bound + 1].count()
+        number = min(number, max(found - 1, 0) // PAGE_SIZE + 1)
+        shown = keys(number * PAGE_SIZE, found <= bound) if found else []
+        shown = shown[(number - 1) * PAGE_SIZE :]
+        rows = ItemVersion.objects.select_related("item", "subdomain", "demand").defer("data")
+        by_key = rows.prefetch_related("item__tags").in_bulk(shown)
+        page = [by_key[key] for key in shown]
+        return Window(page, number, min(found, bound), found <= bound)

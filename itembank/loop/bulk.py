@@ -1,0 +1,188 @@
+"""Changing many items at once, after a look at what that would do."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from itembank.accounts.actors import Actor
+from itembank.banks.ids import IdParts
+from itembank.banks.models import Bank
+from itembank.banks.permissions import Can, require
+from itembank.checksums import checksum
+from itembank.errors import Conflict, NotFound, Refusal, some
+from itembank.items import enemies
+from itembank.items.attributes import Attributes, Difference, Vocabulary, set_attributes
+from itembank.items.lookup import item_keys
+from itembank.items.models import ItemVersion, Status, VersionQuerySet
+from itembank.items.versions import Draft, Edit, retire_items, save_drafts
+from itembank.parameters.history import current_records
+
+MAX_ITEMS = 5000
+
+
+class BulkChange(Struct, frozen=True):
+    """What is empty stays as it is. `retire` is the reason for retiring the items."""
+
+    attributes: Attributes = Attributes()
+    subdomain: str = ""
+    demand: str = ""
+    make_enemies: bool = False
+    retire: str = ""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What the change does to one item. `id` is that of its latest version afterwards."""
+
+    version: ItemVersion
+    id: str
+    draft: Draft | None
+    difference: Difference
+    gains_enemies: bool
+    is_retiring: bool
+    is_calibrated: bool
+
+    @property
+    def changes(self) -> bool:
+        return bool(self.draft or self.difference or self.gains_enemies or self.is_retiring)
+
+    @property
+    def starts_version(self) -> bool:
+        return bool(self.draft) and self.version.frozen
+
+    @property
+    def leaves_parameters_behind(self) -> bool:
+        return self.starts_version and self.is_calibrated
+
+    @property
+    def leaves_review(self) -> bool:
+        return bool(self.draft) and self.version.status == Status.IN_REVIEW
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`token` stands for exactly these effects."""
+
+    effects: list[Effect]
+    token: str
+
+    @property
+    def changed(self) -> list[Effect]:
+        """Those that start a version come first."""
+        changed = (effect for effect in self.effects if effect.changes)
+        return sorted(changed, key=lambda effect: not effect.starts_version)
+
+    @property
+    def new_versions(self) -> int:
+        return sum(effect.starts_version for effect in self.effects)
+
+
+def named(bank: Bank, names: list[str]) -> VersionQuerySet:
+    """The latest version of each item, by any of its IDs or its source ID."""
+    _check_size(len(names))
+    keys = item_keys(bank, names)
+    if unknown := [name for name in names if name not in keys]:
+        raise NotFound(_("The bank has no item “{name}”.").format(name=some(unknown)))
+    return ItemVersion.objects.filter(item__in=keys.values(), is_latest=True).in_order()
+
+
+def chosen_from(versions: VersionQuerySet) -> list[ItemVersion]:
+    chosen = list(versions.select_related("stimulus")[: MAX_ITEMS + 1])
+    _check_size(len(chosen))
+    return chosen
+
+
+def _check_size(count: int) -> None:
+    if not count:
+        raise Refusal(_("No item is chosen. Tick some in the list first."))
+    if count > MAX_ITEMS:
+        raise Refusal(_("A bulk edit takes 5,000 items at most. Narrow the list."))
+
+
+def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkChange) -> Preview:
+    """Nothing is written."""
+    require(actor, bank, Can.MAINTAIN if change.retire else Can.WRITE)
+    if change == BulkChange():
+        raise Refusal(_("Say what to change."))
+    chosen = chosen_from(versions)
+    drafts = _reclassified(chosen, change)
+    differences = Vocabulary(bank).differences([(v.item, change.attributes) for v in chosen])
+    hostile = dict(enemies.missing_pairs(chosen)) if change.make_enemies else {}
+    calibrated = current_records(chosen)
+    held = ItemVersion.objects.filter(item__in=[version.item_id for version in chosen])
+    in_use = set(held.exclude(status=Status.RETIRED).values_list("item", flat=True))
+    last = dict(held.values_list("item").annotate(Max("number")))
+    effects = [
+        Effect(
+            version,
+            _id_after(bank, version, draft, last[version.item_id]),
+            draft,
+            difference,
+            version.item_id in hostile,
+            bool(change.retire) and version.item_id in in_use,
+            version.pk in calibrated,
+        )
+        for version, draft, difference in zip(chosen, drafts, differences, strict=True)
+    ]
+    states = [
+        (e.version.pk, e.version.revision, e.version.status, e.id, e.difference.details)
+        for e in effects
+    ]
+    return Preview(effects, checksum([change, states]))
+
+
+@transaction.atomic
+def apply(
+    actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkChange, token: str
+) -> Preview:
+    """Does all that the preview with this token showed, or nothing."""
+    require(actor, bank, Can.WRITE)
+    bank.lock()
+    planned = preview(actor, bank, versions, change)
+    if planned.token != token:
+        raise Conflict(_("The items or the change differ from the preview. Look at it again."))
+    effects = planned.effects
+    if described := [(e.version.item, change.attributes) for e in effects if e.difference]:
+        set_attributes(actor, bank, described)
+    if edits := [Edit(e.version, e.draft, e.version.revision) for e in effects if e.draft]:
+        save_drafts(actor, bank, edits)
+    if change.make_enemies:
+        enemies.make_enemies(actor, bank, [effect.version for effect in effects])
+    if retiring := [effect.version.item for effect in effects if effect.is_retiring]:
+        retire_items(actor, bank, retiring, change.retire)
+    return planned
+
+
+def _reclassified(chosen: list[ItemVersion], change: BulkChange) -> list[Draft | None]:
+    """A retired item stays as it is, since a new draft would bring it back."""
+    if not (change.subdomain or change.demand):
+        return [None] * len(chosen)
+    if change.retire:
+        raise Refusal(_("Either classify the items anew or retire them."))
+    domain, *others = {version.item.domain for version in chosen}
+    if others:
+        raise Refusal(_("Only items of one domain can be classified together."))
+    wanted: dict[str, Any] = {
+        name: getattr(domain, name)(text)
+        for name, text in (("subdomain", change.subdomain), ("demand", change.demand))
+        if text
+    }
+    return [
+        replace(Draft.of(version), **wanted)
+        if version.status != Status.RETIRED
+        and any(getattr(version, name) != value for name, value in wanted.items())
+        else None
+        for version in chosen
+    ]
+
+
+def _id_after(bank: Bank, version: ItemVersion, draft: Draft | None, last: int) -> str:
+    if draft is None:
+        return version.structured_id
+    item, number = version.item, last + 1 if version.frozen else version.number
+    classes = (draft.subdomain.number, draft.demand.number)
+    return bank.ids.format(IdParts(item.domain.code, item.number, number, item.position, *classes))
