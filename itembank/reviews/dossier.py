@@ -66,5 +66,6 @@ def _disclose(actor: Actor, dossier: Dossier) -> None:
     if Can.VIEW not in granted(actor, item.bank):  # a guest learns only who works on this item
         involved = [each.user_id for each in said] + [each.user_id for each in dossier.assignments]
         involved += [each.assigned_by_id for each in dossier.assignments]
-        people = people.filter(pk__in=[*involved, *(pk for pk, _id in writers_of([version]))])
+        involved += [pk for pk, _id in writers_of([version])]
+        people = people.filter(pk__in=[pk for pk in involved if pk])
     dossier.mentionable = [person.username for person in people]
