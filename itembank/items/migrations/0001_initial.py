@@ -345,6 +345,10 @@ class Migration(migrations.Migration):
             model_name='item',
             index=models.Index(models.F('bank'), models.F('expected_seconds'), name='item_by_time'),
         ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(models.F('rights'), condition=models.Q(('source__gt', '')), name='outside_item_by_rights'),
+        ),
         migrations.AddConstraint(
             model_name='item',
             constraint=models.CheckConstraint(condition=models.Q(('band__range', (1, 5))), name='item_band'),
