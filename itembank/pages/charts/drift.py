@@ -33,10 +33,9 @@ def banked_against_current(verdicts: Sequence[Verdict], size: float) -> Figure:
     ends = ends + np.array([-0.3, 0.3])
     axes.fill_between(ends, ends - size, ends + size, color=LINE, alpha=0.7, linewidth=0)
     for status, (colour, marker) in MARKS.items():
-        if points := [(v.banked, v.current) for v in measured if v.status == status]:
-            axes.scatter(
-                *np.transpose(points), s=20, color=colour, marker=marker, label=str(status.label)
-            )
+        if alike := [v for v in measured if v.status == status]:
+            x, y = [v.banked for v in alike], [v.current or 0 for v in alike]
+            axes.scatter(x, y, s=20, color=colour, marker=marker, label=str(status.label))
     for verdict in [v for v in measured if v.status == DriftStatus.DRIFTED][:NAMED]:
         place = (verdict.banked, verdict.current or 0)
         axes.annotate(str(verdict.version), place, (6, -7), textcoords="offset points", fontsize=8)
