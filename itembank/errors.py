@@ -27,6 +27,10 @@ class Conflict(Refusal):
     status = 409
 
 
+class DiskFull(Refusal):
+    status = 507
+
+
 def some(names: list[str], limit: int = 8) -> str:
     """A list short enough for a message."""
     rest = len(names) - limit

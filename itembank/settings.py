@@ -85,6 +85,9 @@ SESSION_COOKIE_NAME = "itembank_session"
 CSRF_COOKIE_NAME = "itembank_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = env.bool("HTTPS", False)
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS
+SECURE_HSTS_SECONDS = 365 * 86400 if HTTPS else 0
+SILENCED_SYSTEM_CHECKS = ["security.W021"]  # the browsers' preload list is the domain owner's call
 
 URL = env.str("URL", "").rstrip("/")  # as users reach the server, for links in e-mail
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
@@ -124,8 +127,23 @@ WHITENOISE_USE_FINDERS = True
 
 # Never served as static files: every read passes a permission check.
 MEDIA_ROOT = HOME / "files"
-FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+STORAGES: dict[str, dict] = {
+    "default": {"BACKEND": "itembank.files.Folder"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if env.str("S3_BUCKET", ""):
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": env.str("S3_BUCKET"),
+            "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None,
+            "region_name": env.str("S3_REGION", "") or None,
+            "access_key": env.str("S3_ACCESS_KEY", "") or None,
+            "secret_key": env.str("S3_SECRET_KEY", "") or None,
+            "file_overwrite": False,
+        },
+    }
+LEFTOVER_SECONDS = env.float("LEFTOVER_SECONDS", 900)  # then a killed process's files are cleared
 MAX_UPLOAD_BYTES = 512 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a tick for each item of the largest calibration
 
@@ -136,12 +154,22 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_IMPORTS = ["itembank.jobs.tasks", "itembank.loop.tasks"]
+CELERY_IMPORTS = ["itembank.jobs.tasks", "itembank.loop.tasks", "itembank.backups.tasks"]
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_DEFAULT_QUEUE = "imports"
+CELERY_BEAT_SYNC_EVERY = 1  # the age of its file shows that beat is alive
+# Without a heartbeat for so long, a job's worker counts as dead.
+JOB_SILENCE_SECONDS = env.float("JOB_SILENCE_SECONDS", 90)
 CELERY_BEAT_SCHEDULE = {
-    "recover-jobs": {"task": "itembank.recover_jobs", "schedule": 30},
+    "recover-jobs": {"task": "itembank.recover_jobs", "schedule": JOB_SILENCE_SECONDS / 3},
+    "clear-leftovers": {"task": "itembank.clear_leftovers", "schedule": LEFTOVER_SECONDS / 3},
     "keep-schedules": {"task": "itembank.keep_schedules", "schedule": 60},
 }
 
+IMPORT_JOBS = {
+    *("import_items", "preview_items", "draw_slides", "confirm_items"),
+    *("import_responses", "preview_responses", "confirm_responses"),
+}
 # Named, not imported, so that starting a job loads no numerical library.
 JOB_HANDLERS = {
     "import_items": "itembank.imports.items.run_import",
@@ -189,7 +217,13 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "discreet": {
+            "class": "itembank.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -10,6 +10,7 @@ from itembank.accounts.models import User
 
 METHODS = ("get", "post", "put", "patch", "delete")
 PUBLIC = {"api/schema/", "sign-in/", "setup/", "demo/<str:code>/"}
+PUBLIC |= {"health/live/", "health/ready/"}
 # What a viewer may send besides GET. None of it changes the bank.
 OPEN_TO_VIEWERS = ("items/<str:id>/try/", "jobs/<int:pk>/cancel/")
 

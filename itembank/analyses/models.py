@@ -41,6 +41,8 @@ class Basis(models.TextChoices):
 class Run(Immutable):
     """One analysis, with all that is needed to repeat it."""
 
+    still_changeable = ("persons_file",)  # emptied when a batch's person data are erased
+
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="runs")
     domain = models.ForeignKey(Domain, models.PROTECT, null=True, related_name="runs")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -51,8 +53,8 @@ class Run(Immutable):
     rules = models.JSONField()  # the bank's, as they were
     software = models.JSONField()  # versions by package
     summary = models.JSONField()  # the few figures that lists show
-    file = models.CharField(max_length=200)  # everything else, as JSON
-    persons_file = models.CharField(max_length=200, blank=True)  # scores, as Parquet
+    file = files.StoredFile(max_length=200)  # everything else, as JSON
+    persons_file = files.StoredFile(max_length=200, blank=True)  # scores, as Parquet
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     started_at = models.DateTimeField()
 

@@ -20,6 +20,8 @@ from itembank.spreadsheets import inert
 def download_scores(actor: Actor, run: Run, identifiers: Sequence[str] = ()) -> tuple[str, bytes]:
     """The file's name and bytes. `person` holds the ID of those who are among `identifiers`."""
     require(actor, run.bank, Can.MAINTAIN)
+    if not run.persons_file:
+        raise Refusal(_("These scores were erased with the person data of one of their batches."))
     if why := flaw(run):
         raise Refusal(why)
     table = pl.read_parquet(files.read(run.persons_file)).rename({"person": "pseudonym"})

@@ -5,15 +5,17 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from itembank.api import (
     analyses,
     banks,
+    designs,
     drift,
-    finding,
     erasure,
+    finding,
     imports,
     items,
     jobs,
     planning,
     pools,
     queues,
+    releases,
     reviewing,
     reviews,
     rights,
@@ -29,6 +31,7 @@ SUBJECTS += [queues, reviewing, rights]
 SUBJECTS += [finding, planning]
 SUBJECTS += [simulations]
 SUBJECTS += [erasure]
+SUBJECTS += [releases, designs]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

@@ -11,15 +11,14 @@ from typing import Any
 from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 from django.utils.translation import gettext as _
-from filelock import FileLock
 from tabulate import tabulate
 from tqdm import tqdm
 
 from itembank.accounts.actors import OPERATOR
+from itembank.backups.upgrading import upgrade
 from itembank.banks.models import Bank
 from itembank.banks.permissions import open_bank
 from itembank.errors import Refusal
@@ -54,10 +53,7 @@ class ProductCommand(BaseCommand):
         """Adds the command's own."""
 
     def prepare(self, options: dict[str, Any]) -> None:
-        with FileLock(settings.HOME / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
+        upgrade()
 
     def run(self, *args: Any, **options: Any) -> Result:
         raise NotImplementedError
@@ -147,6 +143,13 @@ def write_new(path: Path, data: bytes) -> None:
     """A file of that name may hold someone's work, so it is never replaced."""
     with path.open("xb") as file:
         file.write(data)
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> list[str]:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return [str(folder / name) for name in files]
 
 
 def day_argument(text: str) -> date:

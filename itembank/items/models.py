@@ -135,6 +135,7 @@ class Item(Immutable):
         indexes = [
             models.Index("bank", "band", name="item_by_band"),
             models.Index("bank", "expected_seconds", name="item_by_time"),
+            models.Index("rights", condition=Q(source__gt=""), name="outside_item_by_rights"),
         ]
         constraints = [
             models.CheckConstraint(name="item_band", condition=Q(band__range=(1, len(Band)))),

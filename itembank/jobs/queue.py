@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -28,7 +27,8 @@ from itembank.jobs.models import UNFINISHED, Job, State
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-SILENCE = timedelta(seconds=90)  # without a heartbeat for so long, a job's worker counts as dead
+SILENCE = timedelta(seconds=settings.JOB_SILENCE_SECONDS)
+QUEUES = ("imports", "analyses")  # apart, so that no long analysis holds up an import
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def submit(actor: Actor, bank: Bank, order: Order, *, foreground: bool = False) 
             foreground=foreground,
         )
     if not foreground:
-        transaction.on_commit(lambda: _send(job.pk))
+        transaction.on_commit(lambda: _send(job.pk, job.kind), robust=True)
     return job
 
 
@@ -93,7 +93,7 @@ def end(jobs: QuerySet[Job], state: State, **fields: Any) -> bool:
         )
         for job in ending:
             for _given, stored in job.uploads:
-                transaction.on_commit(partial(default_storage.delete, stored), robust=True)
+                files.after_commit(default_storage.delete, stored)
     return bool(ending)
 
 
@@ -114,17 +114,18 @@ def recover(*, restarted: bool = False) -> None:
             count=MAX_ATTEMPTS
         ),
     )
-    for pk in list(lost.order_by("pk").values_list("pk", flat=True)):
+    for pk, kind in list(lost.order_by("pk").values_list("pk", "kind")):
         if lost.filter(pk=pk).update(state=State.QUEUED, heartbeat_at=now):
-            _send(pk)
+            _send(pk, kind)
 
 
-def _send(pk: int) -> None:
+def _send(pk: int, kind: str) -> None:
     from kombu.exceptions import OperationalError
 
     from itembank.celery import app
 
+    queue = "imports" if kind in settings.IMPORT_JOBS else "analyses"
     try:
-        app.send_task("itembank.run_job", [pk])
+        app.send_task("itembank.run_job", [pk], queue=queue)
     except OperationalError:
         logger.warning("The broker cannot be reached. Job %s will be sent again later.", pk)

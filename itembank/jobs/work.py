@@ -23,7 +23,7 @@ from itembank.jobs.queue import Order, end, submit
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 15
+HEARTBEAT_SECONDS = settings.JOB_SILENCE_SECONDS / 6
 REPORT_SECONDS = 0.25
 Watcher = Callable[[float, str], None]
 
@@ -96,13 +96,19 @@ def run(pk: int, watcher: Watcher | None = None) -> None:
         pass
     except Refusal as refusal:
         end(work.claim, State.FAILED, error=str(refusal), result=refusal.details)
-    except Exception:
+    except Exception as error:
         logger.exception("Job %s failed", pk)
-        error = _("An unexpected error stopped the job, and nothing was changed. The log has more.")
-        end(work.claim, State.FAILED, error=error)
+        # If even this cannot be written, the job falls silent and `recover` takes it up.
+        end(work.claim, State.FAILED, error=_explain(error))
     else:
         for follower in work.followers if work.job.foreground else ():
             run(follower.pk, watcher)
+
+
+def _explain(error: Exception) -> str:
+    if files.is_disk_full(error):
+        return str(files.disk_full())
+    return _("An unexpected error stopped the job, and nothing was changed. The log has more.")
 
 
 def run_now(actor: Actor, bank: Bank, order: Order) -> dict[str, Any]:

@@ -170,12 +170,6 @@ def store_batch(
 def read_batch(batch: Batch, covariates: Iterable[str] = ()) -> pl.DataFrame:
     """A covariate that the batch lacks comes back empty."""
     data = files.read(batch.file)
-    if hashlib.sha256(data).hexdigest() != batch.checksum:
-        raise Refusal(
-            _("The file of the batch “{name}” is damaged. Restore {file} from a backup.").format(
-                name=batch, file=batch.file
-            )
-        )
     wanted = (
         pl.col(COVARIATE + name)
         if name in batch.covariates

@@ -1,8 +1,10 @@
 """Choosing batches, and the keys that score them now. Nothing here opens a file."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank, Domain
@@ -25,6 +27,16 @@ def find_batch(bank: Bank, name: str) -> Batch:
 def batches_in(domain: Domain) -> QuerySet[Batch]:
     answered = BatchItem.objects.filter(batch=OuterRef("pk"), version__item__domain=domain)
     return Batch.objects.filter(Exists(answered), bank=domain.bank_id)
+
+
+def undated_opening(batches: Sequence[Batch]) -> list[Batch]:
+    """Of a domain's batches, the first to arrive, if they bear just the day of their import.
+
+    Those are mostly old pilot data, so answers that follow them are later whatever their dates.
+    """
+    in_order = sorted(batches, key=lambda batch: batch.pk)
+    day = timezone.localdate(in_order[0].created_at) if in_order else None
+    return list(takewhile(lambda batch: batch.first_date == batch.last_date == day, in_order))
 
 
 def choose_batches(domain: Domain, names: Sequence[str] = ()) -> list[Batch]:

@@ -2,6 +2,7 @@ from django.db import models
 
 from itembank.accounts.models import User
 from itembank.banks.models import Bank
+from itembank.files import StoredFile
 from itembank.immutable import Immutable
 from itembank.items.models import ItemVersion
 
@@ -9,10 +10,12 @@ from itembank.items.models import ItemVersion
 class Batch(Immutable):
     """The one row about a Parquet file of answers."""
 
+    still_changeable = ("file", "covariates", "erased_at")  # when its person data are erased
+
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="batches")
     name = models.CharField(max_length=200)
-    file = models.CharField(max_length=200)
-    checksum = models.CharField(max_length=64)  # of the file's bytes
+    file = StoredFile(max_length=200)
+    checksum = models.CharField(max_length=64)  # of the file's bytes, as imported
     fingerprint = models.CharField(max_length=64)  # of the answers, however the file spelt them
     persons = models.PositiveIntegerField()
     responses = models.PositiveIntegerField()
@@ -23,6 +26,7 @@ class Batch(Immutable):
     covariates = models.JSONField(default=list)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    erased_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["first_date", "pk"]

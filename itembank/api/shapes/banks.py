@@ -48,4 +48,5 @@ class BatchShape(serializers.ModelSerializer):
             "last_date",
             "timed_paper",
             "covariates",
+            "erased_at",
         ]

@@ -18,6 +18,7 @@ from itembank.responses.models import Batch, BatchItem
 
 MIN_KAPPA = 0.8  # the same people tested again stay well below it
 MIN_CHANCE_DISAGREEMENTS = 7  # to see none of these by luck has a probability below 0.001
+MIN_RECOGNISED, MIN_PATTERNS = 0.95, 20
 _VALUE = ("state", "answer", "score")
 
 
@@ -27,7 +28,10 @@ def without_repeats(
     """`index` is each answer's row in the table. Refuses a repeat whose answers were changed."""
     repeated = np.zeros(len(answers), bool)
     for batch, items in _candidates(bank, answers):
-        pairs = _pairs(answers, read_batch(batch), items)
+        stored = read_batch(batch)
+        if batch.erased_at:
+            stored = _recognised(answers, stored, items)
+        pairs = _pairs(answers, stored, items)
         if not _is_repeat(pairs, batch):
             continue
         changed = pairs.filter(~pl.col("same"))["at"].to_numpy()
@@ -70,6 +74,31 @@ def _candidates(bank: Bank, answers: pl.DataFrame) -> list[tuple[Batch, dict[int
     answered = {items[version] for version in answers["version"].unique()}
     sharing = {batch for batch, version in held if items[version] in answered}
     return [(batch, items) for batch in batches if batch.pk in sharing]
+
+
+def _recognised(answers: pl.DataFrame, stored: pl.DataFrame, items: dict[int, int]) -> pl.DataFrame:
+    """An erased batch under the file's pseudonyms, if the file has nearly all its answer patterns.
+
+    Chance cannot do that where most patterns differ from one another. Nothing of this is kept.
+    """
+    item = pl.col("version").replace_strict(items).alias("item")
+    days = [] if answers["date"].has_nulls() else ["date"]
+    unscored = pl.when(pl.col("score").is_null()).then("answer")  # erasure drops essays' text
+    row = pl.struct(item, pl.col("attempt").fill_null(1), "state", "score", unscored, *days)
+    alike = answers.with_columns(item).join(stored.select(item, *days), ["item", *days], "semi")
+    old, new = (
+        frame.select("person", pattern=row.hash() // 2**20)
+        .group_by("person")
+        .sum()
+        .with_columns(nth=pl.int_range(pl.len()).over("pattern"))
+        for frame in (stored, alike)
+    )
+    found = old.join(new, ["pattern", "nth"])
+    if len(found) < MIN_RECOGNISED * len(old) or old["pattern"].n_unique() < MIN_PATTERNS:
+        return stored.clear()
+    if 2 * old["pattern"].n_unique() < len(old):
+        return stored.clear()
+    return stored.join(found, "person").with_columns(person="person_right")
 
 
 def _pairs(answers: pl.DataFrame, stored: pl.DataFrame, items: dict[int, int]) -> pl.DataFrame:

@@ -1,0 +1,1 @@
+"""Backing up, restoring, upgrading and checking a whole installation."""
