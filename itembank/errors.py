@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 
 class Refusal(Exception):
     """Nothing was changed. The message names the place, the cause and, if it can, the remedy."""
@@ -29,6 +31,15 @@ class Conflict(Refusal):
 
 class DiskFull(Refusal):
     status = 507
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+def unstorable() -> Refusal:
+    """For a value that only the database turned down."""
+    return Refusal(_("A text is too long, or a number too large, to be stored."))
 
 
 def some(names: list[str], limit: int = 8) -> str:

@@ -16,6 +16,11 @@ DEBUG = env.bool("DEBUG", False)
 ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
 INSTALLED_APPS = [
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -55,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "itembank.pages.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "itembank.urls"
@@ -80,6 +86,47 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "itembank.accounts.adapters.Accounts"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# A whole school may share one address, so the tight limit is the one for each account.
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "login_failed": "30/m/ip,5/5m/key"}
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("TRUSTED_PROXIES", 0)
+MFA_TOTP_ISSUER = "itembank"
+MFA_TOTP_TOLERANCE = 1
+OIDC_URL = env.str("OIDC_URL", "").rstrip("/")
+OIDC_NAME = env.str("OIDC_NAME", "single sign-on") if OIDC_URL else ""
+OIDC_SIGN_UP = env.bool("OIDC_SIGN_UP", False)
+SOCIALACCOUNT_ADAPTER = "itembank.accounts.adapters.ProviderAccounts"
+SOCIALACCOUNT_REAUTHENTICATION_REQUIRED = True
+SOCIALACCOUNT_PROVIDERS = {
+    "openid_connect": {
+        "provider_class": "itembank.accounts.adapters.Provider",
+        "OAUTH_PKCE_ENABLED": True,
+        "SCOPE": ["openid", "profile"],
+        "APPS": [
+            {
+                "provider_id": "oidc",
+                "name": OIDC_NAME,
+                "client_id": env.str("OIDC_CLIENT_ID"),
+                "secret": env.str("OIDC_CLIENT_SECRET"),
+                "settings": {"server_url": OIDC_URL},
+            }
+        ]
+        if OIDC_URL
+        else [],
+    }
+}
+CACHES = {
+    # Sign-in attempts and spent codes, in the database so that every process counts together.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sign_in_attempts",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "requests": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
+API_RATE = env.int("API_RATE", 3000)  # requests a minute, for each account and web process
 # Cookies ignore the port, so Django's usual names would collide with other local sites.
 SESSION_COOKIE_NAME = "itembank_session"
 CSRF_COOKIE_NAME = "itembank_csrf"
@@ -145,6 +192,7 @@ if env.str("S3_BUCKET", ""):
     }
 LEFTOVER_SECONDS = env.float("LEFTOVER_SECONDS", 900)  # then a killed process's files are cleared
 MAX_UPLOAD_BYTES = 512 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20  # of a request, apart from its files
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a tick for each item of the largest calibration
 
 EMBEDDED = not env.str("BROKER_URL", "")
@@ -198,7 +246,13 @@ REST_FRAMEWORK = {
         "itembank.api.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["itembank.api.guards.WithinScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["itembank.api.guards.Rate"],
+    "DEFAULT_PARSER_CLASSES": [
+        "itembank.api.guards.JsonParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

@@ -12,4 +12,5 @@ atexit.register(shutil.rmtree, os.environ["ITEMBANK_HOME"], ignore_errors=True)
 from itembank.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+API_RATE = 10**6  # the count outlives a test, and the accounts' numbers repeat
 WHITENOISE_AUTOREFRESH = True

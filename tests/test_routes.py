@@ -9,7 +9,15 @@ from rest_framework.test import APIClient
 from itembank.accounts.models import User
 
 METHODS = ("get", "post", "put", "patch", "delete")
-PUBLIC = {"api/schema/", "sign-in/", "setup/", "demo/<str:code>/"}
+PUBLIC = {
+    "api/schema/",
+    "sign-in/",
+    "sign-in/oidc/",
+    "sign-in/oidc/callback/",
+    "sign-out/",
+    "setup/",
+    "demo/<str:code>/",
+}
 PUBLIC |= {"health/live/", "health/ready/"}
 # What a viewer may send besides GET. None of it changes the bank.
 OPEN_TO_VIEWERS = ("items/<str:id>/try/", "jobs/<int:pk>/cancel/")

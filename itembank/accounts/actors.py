@@ -8,6 +8,7 @@ class Actor:
     """Who acts: a signed-in person or, through a command or a schedule, the machine's operator."""
 
     user: User | None
+    only_bank: int | None = None  # to which the token in use is confined
 
     @property
     def name(self) -> str:

@@ -18,14 +18,24 @@ class User(AbstractUser):
         ]
 
 
-class ApiToken(models.Model):
-    """Only the token's hash is kept."""
+class Token(models.Model):
+    """A secret with which a program signs its requests. Only its hash is kept."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+
+
+class ApiToken(Token):
+    """Acts for its owner, in one bank or, with none named, in all of theirs."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    bank = models.ForeignKey("banks.Bank", models.CASCADE, null=True, related_name="+")
+    read_only = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"{self.user}: {self.name}"

@@ -19,6 +19,8 @@ _DEMO_SALT = "itembank.demo-link"
 
 
 def require_administrator(actor: Actor) -> None:
+    if actor.only_bank:
+        raise Forbidden(_("This token is confined to one bank."))
     if not actor.administers_installation:
         raise Forbidden(_("Only an administrator of the installation can do this."))
 
@@ -27,15 +29,20 @@ def require_administrator(actor: Actor) -> None:
 def create_user(actor: Actor, username: str, password: str, *, administrator: bool = False) -> User:
     require_administrator(actor)
     user = User(username=username, is_superuser=administrator)
+    give_password(user, password)
+    user.save()
+    audit.record(actor, None, "created", user, administrator=administrator)
+    return user
+
+
+def give_password(user: User, password: str) -> None:
+    """Checks the account and the password, and saves neither."""
     user.set_password(password)
     try:
         user.full_clean()
         validate_password(password, user)
     except ValidationError as error:
         raise Refusal(" ".join(error.messages)) from error
-    user.save()
-    audit.record(actor, None, "created", user, administrator=administrator)
-    return user
 
 
 @transaction.atomic
@@ -51,8 +58,9 @@ def set_email(actor: Actor, user: User, address: str) -> None:
     audit.record(actor, None, "set the e-mail address of", user)
 
 
-def find_user(username: str) -> User:
-    if user := User.objects.filter(username=username, is_active=True).first():
+def find_user(username: str, *, active_only: bool = True) -> User:
+    user = User.objects.filter(username=username).first()
+    if user and (user.is_active or not active_only):
         return user
     raise NotFound(_("There is no account named “{name}”.").format(name=username))
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from itembank.accounts.actors import Actor
-from itembank.accounts.models import User
+from itembank.accounts.models import ApiToken, User
 from itembank.api.shapes.jobs import JobShape
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, open_bank
@@ -19,7 +19,8 @@ from itembank.jobs.queue import Order, submit
 class ApiView(GenericAPIView):
     @property
     def actor(self) -> Actor:
-        return Actor(cast(User, self.request.user))
+        token = cast(ApiToken | None, self.request.auth)
+        return Actor(cast(User, self.request.user), token.bank_id if token else None)
 
     def given(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
         """The request's body, checked."""

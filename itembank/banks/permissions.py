@@ -35,6 +35,8 @@ GRANTS: dict[str, set[Can]] = {
 
 
 def granted(actor: Actor, bank: Bank) -> set[Can]:
+    if actor.only_bank not in (None, bank.pk):
+        return set()
     if actor.administers_installation:
         return set(Can)
     roles = bank.memberships.filter(user=actor.user, user__is_active=True)
@@ -58,10 +60,11 @@ def people_who(can: Can, bank: Bank) -> QuerySet[User]:
 
 
 def visible_banks(actor: Actor, can: Can = Can.VIEW) -> QuerySet[Bank]:
+    banks = Bank.objects.filter(pk=actor.only_bank) if actor.only_bank else Bank.objects.all()
     if actor.administers_installation:
-        return Bank.objects.all()
+        return banks
     held = Q(memberships__user=actor.user, memberships__role__in=_roles_that(can))
-    return Bank.objects.filter(held).distinct()
+    return banks.filter(held).distinct()
 
 
 def open_bank(actor: Actor, slug: str, can: Can = Can.VIEW) -> Bank:

@@ -1,20 +1,27 @@
-"""Signing in, the first administrator, accounts and API tokens."""
+"""The first administrator, accounts and API tokens."""
 
 from typing import Any
 
+from allauth.account.utils import perform_login
+from allauth.decorators import rate_limit
+from allauth.mfa.utils import is_mfa_enabled
+from allauth.socialaccount.models import SocialAccount
 from django import forms
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse_lazy
+from django.urls import path, reverse, reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from itembank.accounts import tokens, users
+from itembank.accounts.actors import Actor
+from itembank.banks.models import Bank
+from itembank.banks.permissions import Can, visible_banks
 from itembank.pages.base import actor_of, attempt, bound, user_of
 
 
@@ -42,13 +49,14 @@ class SetupForm(AccountForm):
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("What is it for?"), max_length=100)
     days = forms.IntegerField(label=_("Days until it expires"), initial=365)
+    bank: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, label=_("Bank"), required=False, empty_label=_("All of yours"), to_field_name="slug"
+    )
+    writes = forms.BooleanField(label=_("It may also make changes"), required=False)
 
-
-class SignIn(auth.LoginView):
-    template_name = "accounts/sign_in.html"
-
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(needs_administrator=users.needs_administrator(), **context)
+    def __init__(self, *data: Any, actor: Actor) -> None:
+        super().__init__(*data)
+        self.fields["bank"].queryset = visible_banks(actor, Can.ENTER)  # type: ignore[attr-defined]
 
 
 class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
@@ -64,8 +72,7 @@ def setup(request: HttpRequest) -> HttpResponse:
         return redirect("home")
 
     def create(**values: str) -> HttpResponse:
-        login(request, users.create_first_administrator(**values))
-        return redirect("home")
+        return perform_login(request, users.create_first_administrator(**values))
 
     form = bound(SetupForm, request, initial={"code": request.GET.get("code", "")})
     return attempt(form, create) or render(request, "accounts/setup.html", {"form": form})
@@ -73,22 +80,31 @@ def setup(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def demo(request: HttpRequest, code: str) -> HttpResponse:
-    login(request, users.demo_user(code))
-    membership = user_of(request).memberships.first()
-    return redirect("overview", membership.bank.slug) if membership else redirect("home")
+    user = users.demo_user(code)
+    membership = user.memberships.first()
+    start = reverse("overview", args=[membership.bank.slug]) if membership else None
+    return perform_login(request, user, redirect_url=start)
 
 
 def account(request: HttpRequest) -> HttpResponse:
+    user, actor = user_of(request), actor_of(request)
+
     def page(form: TokenForm, secret: str = "") -> HttpResponse:
-        context = {"form": form, "secret": secret, "tokens": user_of(request).tokens.order_by("pk")}
+        context = {
+            "form": form,
+            "secret": secret,
+            "tokens": user.tokens.select_related("bank").order_by("pk"),
+            "second_factor": is_mfa_enabled(user),
+            "provider": settings.OIDC_NAME,
+            "connected": SocialAccount.objects.filter(user=user).exists(),
+        }
         return render(request, "accounts/account.html", context)
 
-    def create(name: str, days: int) -> HttpResponse:
-        return page(
-            TokenForm(), tokens.create_token(actor_of(request), user_of(request), name, days)
-        )
+    def create(name: str, days: int, bank: Bank | None, writes: bool) -> HttpResponse:
+        secret = tokens.create_token(actor, user, name, days, bank=bank, read_only=not writes)
+        return page(TokenForm(actor=actor), secret)
 
-    form = bound(TokenForm, request)
+    form = bound(TokenForm, request, actor=actor)
     return attempt(form, create) or page(form)
 
 
@@ -120,13 +136,15 @@ def new_account(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    path("sign-in/", SignIn.as_view(), name="sign-in"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("setup/", setup, name="setup"),
     path("demo/<str:code>/", demo, name="demo"),
     path("account/", account, name="account"),
     path("account/email/", email, name="set-email"),
-    path("account/password/", ChangePassword.as_view(), name="change-password"),
+    path(
+        "account/password/",
+        rate_limit(action="change_password")(ChangePassword.as_view()),
+        name="change-password",
+    ),
     path("account/tokens/<int:pk>/revoke/", revoke_token, name="revoke-token"),
     path("accounts/new/", new_account, name="new-account"),
 ]

@@ -1,13 +1,15 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.db import DataError
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
-from itembank.errors import Forbidden, NotFound, Refusal
+from itembank.errors import Forbidden, NotFound, Refusal, unstorable
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -31,7 +33,20 @@ def keep_secret(get_response: Handler) -> Handler:
 class RefusalMiddleware(MiddlewareMixin):
     """A refused button press returns to its page with the reason. Forms show theirs in place."""
 
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        """PostgreSQL can neither store a NUL character nor look for one."""
+        api = request.path_info.startswith("/api/")  # reads a body only after its permission check
+        fields = [*request.GET.lists(), *(() if api else request.POST.lists())]
+        if "\0" not in request.path + "".join(name + "".join(texts) for name, texts in fields):
+            return None
+        message = _("The address or a field holds a NUL character.")
+        if api:
+            return JsonResponse({"detail": message}, status=400)
+        return self.process_exception(request, Refusal(message))
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DataError):
+            error = unstorable()
         if not isinstance(error, Refusal):
             return None
         back = request.headers.get("Referer", "")

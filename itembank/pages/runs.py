@@ -94,7 +94,7 @@ def run_item(visit: Visit, pk: int, id: str) -> HttpResponse:
     return visit.render("analyses/item.html", row=row, version=version, **run_context(visit, found))
 
 
-@bank_page("calibration", methods=FORM)
+@bank_page("calibration", methods=FORM, to_post=Can.MAINTAIN)
 def adopt(visit: Visit, pk: int) -> HttpResponse:
     found = find_run(visit.bank, pk, *WITH_ESTIMATES)
     if visit.request.method == "POST":

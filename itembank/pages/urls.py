@@ -28,6 +28,7 @@ from itembank.pages import (
     reviews,
     rights,
     runs,
+    signing_in,
     simulations,
     stimuli,
     trial,
@@ -44,6 +45,7 @@ SUBJECTS += [erasure]
 
 urlpatterns = [
     *accounts.urlpatterns,
+    *signing_in.urlpatterns,
     *banks.urlpatterns,
     *health.urlpatterns,
     *notices.urlpatterns,

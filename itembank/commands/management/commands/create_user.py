@@ -1,13 +1,9 @@
-import sys
 from argparse import ArgumentParser
-from getpass import getpass
-
-from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import OPERATOR
 from itembank.accounts.users import create_user
 from itembank.commands.base import ProductCommand, Result
-from itembank.errors import Refusal
+from itembank.commands.passwords import ask_password
 
 
 class Command(ProductCommand):
@@ -18,9 +14,5 @@ class Command(ProductCommand):
         parser.add_argument("--admin", action="store_true", help="of the whole installation")
 
     def run(self, username: str, admin: bool) -> Result:
-        if not sys.stdin.isatty():
-            password = sys.stdin.readline().rstrip("\r\n")
-        elif (password := getpass(_("Password: "))) != getpass(_("Password again: ")):
-            raise Refusal(_("The two passwords differ."))
-        user = create_user(OPERATOR, username, password, administrator=admin)
+        user = create_user(OPERATOR, username, ask_password(), administrator=admin)
         return {"username": user.username, "admin": user.is_superuser}

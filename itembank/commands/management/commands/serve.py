@@ -86,6 +86,7 @@ def _listen(host: str, port: int) -> Any:
         sockets=[listener],
         threads=8,
         ident="itembank",
+        clear_untrusted_proxy_headers=not settings.ALLAUTH_TRUSTED_PROXY_COUNT,
         url_scheme="https" if settings.HTTPS else "http",
         max_request_body_size=settings.MAX_UPLOAD_BYTES + 2**20,
     )
