@@ -57,7 +57,8 @@ class _Watch:
         self.found = across.where(across.grade > within.grade, within)
 
         self.answers = history.by_period(history.answers * history.new)
-        recent = history.months > history.months[-1] - rules.recent_months
+        latest = history.months[self.answers.any(axis=0)].max(initial=0)
+        recent = history.months > latest - rules.recent_months
         self.recent, self.recent_weight = series.mean(recent)
         precise = self.recent_weight >= rules.max_se**-2
         self.enough_data = precise & (self.answers @ recent >= rules.min_answers)

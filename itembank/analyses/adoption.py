@@ -23,7 +23,7 @@ VALUES = (
     *("n", "batches", "since"),
 )
 # Such estimates are adopted only when a person names them.
-DOUBTFUL = ("few_answers", "imprecise", "drifting")
+DOUBTFUL = ("few_answers", "imprecise", "drifting", "change_accepted")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from calibration import Fit, calibrate
 from itembank.analyses.adoption import adopt_run
+from itembank.analyses.anchors import Unfit
 from itembank.analyses.answers import Answers, find_covariate, refusing
 from itembank.analyses.estimates import Calibration
 from itembank.analyses.linking import Parameters, Placed, as_form, banked_parameters, by_link
@@ -23,11 +24,10 @@ from itembank.items.lookup import find_version, versions_of
 from itembank.items.models import ItemVersion
 from itembank.jobs.work import Work
 from itembank.parameters.history import CALIBRATED, current_records
-from itembank.responses.lookup import choose_batches
+from itembank.responses.lookup import batches_in, choose_batches, undated_opening
 
 
-def run(work: Work, domain: Domain, unfit: Mapping[int, str | None]) -> None:
-    """`unfit` has the versions that may not be anchors, each with its month of change if known."""
+def estimate(work: Work, domain: Domain, unfit: Unfit) -> tuple[Source, Findings]:
     settings = work.arguments
     source = Source(choose_batches(domain, settings["batches"]), domain)
     by = settings["by"] and find_covariate(source.batches, settings["by"])
@@ -37,9 +37,9 @@ def run(work: Work, domain: Domain, unfit: Mapping[int, str | None]) -> None:
         name: _answered_version(domain, answers.versions.values(), name).pk
         for name in (*settings["reestimate"], *settings["since"])
     }
-    months = {} if settings["free"] and not settings["link"] else _changes(answers, unfit)
+    months = {} if settings["free"] and not settings["link"] else _changes(answers, unfit.since)
     months |= {named[name]: month for name, month in settings["since"].items()}
-    answers = _with_waiting_items(_from_months(answers, months), domain)
+    answers = _with_waiting_items(_from_months(answers, months, domain), domain)
     groups = answers.groups(by)
     work.report(0.15, _("Estimating"))
     options = {
@@ -51,12 +51,12 @@ def run(work: Work, domain: Domain, unfit: Mapping[int, str | None]) -> None:
         "progress": lambda share: work.report(0.15 + 0.55 * share),
     }
     with refusing(groups):
-        fit, placed = _fit(answers, domain, settings, {*unfit, *named.values()}, options)
+        fit, placed = _fit(answers, domain, settings, {*unfit.since, *named.values()}, options)
         work.report(0.7, _("Computing errors and item fit"))
-        doubted = set(unfit) - {*named.values(), *(pk for pk, month in unfit.items() if month)}
-        calibration = Calibration(answers, groups, fit, placed, months, doubted, work.bank.rules)
-        findings = calibration.findings(settings)
-    store_estimates(work, source, findings)
+        doubted = {pk for pk, month in unfit.since.items() if not month} - {*named.values()}
+        kept = {*unfit.accepted} - {*named.values()}
+        found = Calibration(answers, groups, fit, placed, months, doubted, kept, work.bank.rules)
+        return source, found.findings(settings)
 
 
 def store_estimates(work: Work, source: Source, findings: Findings) -> None:
@@ -109,15 +109,19 @@ def _changes(answers: Answers, unfit: Mapping[int, str | None]) -> dict[int, str
     """The month in which an item is known to have changed. Earlier answers describe another."""
     records = current_records(list(answers.versions.values()))
     settled = {pk: record.since for pk, record in records.items() if record.since}
-    return settled | {pk: month for pk, month in unfit.items() if month}
+    return settled | {
+        pk: max(month, settled.get(pk, month)) for pk, month in unfit.items() if month
+    }
 
 
-def _from_months(answers: Answers, months: Mapping[int, str]) -> Answers:
+def _from_months(answers: Answers, months: Mapping[int, str], domain: Domain) -> Answers:
     if not months:
         return answers
     first_days = {pk: date.fromisoformat(f"{month}-01") for pk, month in months.items()}
     first_day = pl.col("version").replace_strict(first_days, default=None, return_dtype=pl.Date)
-    return answers.where(first_day.is_null() | (pl.col("date") >= first_day))
+    opening = pl.col("batch").is_in([b.pk for b in undated_opening(list(batches_in(domain)))])
+    misdated = opening & (pl.col("date").dt.month_start() > first_day)
+    return answers.where(first_day.is_null() | ((pl.col("date") >= first_day) & ~misdated))
 
 
 def _with_waiting_items(answers: Answers, domain: Domain) -> Answers:

@@ -59,8 +59,8 @@ def estimate_flags(row: Row, label: str, placed: Placed, rules: Rules) -> Iterat
 
 @dataclass(frozen=True)
 class Calibration:
-    """By version ID, `months` says from when on answers counted, and `doubted` which items the
-    drift watch suspects of a change that it cannot date."""
+    """By version ID, `months` says from when on answers counted, `doubted` which items the
+    drift watch suspects of a change that it cannot date, and `kept` whose change was accepted."""
 
     answers: Answers
     groups: Groups
@@ -68,6 +68,7 @@ class Calibration:
     placed: Placed
     months: Mapping[int, str]
     doubted: Collection[int]
+    kept: Collection[int]
     rules: Rules
 
     def findings(self, settings: Row) -> Findings:
@@ -145,6 +146,8 @@ class Calibration:
                 flags.add("imprecise")
             if version.pk in self.doubted and several_months:
                 flags.add("drifting")
+            if version.pk in self.kept:
+                flags.add("change_accepted")
             if row["depends_on"]:
                 flags.add("dependent")
             rows[label] = flagged(row, flags)

@@ -71,6 +71,10 @@ FLAGS = {
             "after a change."
         ),
     ),
+    "change_accepted": Flag(
+        _("Change accepted"),
+        _("A maintainer accepted its change and chose to keep its parameters."),
+    ),
     "few_answers": Flag(_("Few answers"), _("{n} answers are too few for a firm estimate.")),
     "imprecise": Flag(_("Imprecise"), _("The answers leave its difficulty wide open.")),
     "untested": Flag(

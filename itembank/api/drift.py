@@ -8,10 +8,9 @@ from rest_framework.response import Response
 from itembank.api.base import BankView
 from itembank.api.shapes.drift import MaintenanceReportShape, WatchShape
 from itembank.api.shapes.jobs import JobShape
-from itembank.drift.lookup import check_order
+from itembank.drift.lookup import check_order, find_watched
 from itembank.drift.models import Action, Watch
 from itembank.errors import NotFound
-from itembank.items.lookup import find_version
 from itembank.loop.alarms import decide
 from itembank.loop.schedule import maintenance_order
 
@@ -44,7 +43,7 @@ class Decide(BankView):
     @extend_schema(responses={202: JobShape})
     def post(self, request: Request, bank: str, id: str) -> Response:
         """Decide on an alarm. The job that follows is the recalibration, or else a new check."""
-        job = decide(self.actor, find_version(self.bank, id), **self.given(DriftDecision))
+        job = decide(self.actor, find_watched(self.bank, id), **self.given(DriftDecision))
         return Response(JobShape(job).data, status=202)
 
 

@@ -1,12 +1,11 @@
+from itembank.analyses.anchors import Unfit
 from itembank.banks.models import Domain
 from itembank.drift.watch import assess
 from itembank.reviews.tasks import ALARM, pending_tasks
 
 
-def unfit_to_anchor(domain: Domain) -> dict[int, str | None]:
-    """The versions that may have changed, each with the month since when if that is established.
-
-    An item that is only on watch keeps all its answers: picking the months in which it happened
+def unfit_to_anchor(domain: Domain) -> Unfit:
+    """An item that is only on watch keeps all its answers: picking the months in which it happened
     to look different would exaggerate the change.
     """
     assessment = assess(domain)
@@ -20,4 +19,5 @@ def unfit_to_anchor(domain: Domain) -> dict[int, str | None]:
     for alarm in pending_tasks(domain.bank).filter(kind=ALARM, version__item__domain=domain):
         if alarm.evidence == assessment.standings[alarm.version_id].evidence_key:
             unfit[alarm.version_id] = unfit.get(alarm.version_id) or alarm.details["since"]
-    return unfit
+    accepted = {pk for pk, standing in assessment.standings.items() if standing.acceptance}
+    return Unfit(unfit, accepted)

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from calibration import drift
 from itembank.banks.models import Domain
 from itembank.drift.models import Action, Decision
 from itembank.parameters.curves import errors_of, item_of
 from itembank.parameters.models import Adoption, ParameterRecord
+from itembank.responses.lookup import undated_opening
 from itembank.responses.models import Batch
+from itembank.reviews.models import Task
+from itembank.reviews.tasks import ALARM
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ def standings_in(domain: Domain, batches: list[Batch]) -> dict[int, Standing]:
         histories[adoption.version_id].append(adoption)
     decisions = {d.version_id: d for d in Decision.objects.filter(version__item__domain=domain)}
     starts = {batch.pk: batch.first_date for batch in batches}
+    opening = {batch.pk for batch in undated_opening(batches)}
+    alarms = _alarm_times(domain)
     standings = {}
     for pk, history in histories.items():
         current, decision = history[-1], decisions.get(pk)
@@ -53,22 +58,36 @@ def standings_in(domain: Domain, batches: list[Batch]) -> dict[int, Standing]:
         known = frozenset(record.batches)
         if not known and len(history) > 1:  # imported in place of an earlier value
             known = frozenset(batch.pk for batch in batches if batch.created_at < current.at)
-        undecided = [each for each in history[:-1] if not decision or each.at > decision.at]
+        # To adopt a value after an alarm is to decide on it.
+        seen = [at for at in alarms[pk] if at < current.at] + ([decision.at] if decision else [])
+        undecided = [each for each in history[:-1] if all(each.at > at for at in seen)]
         accepted = decision and decision.action == Action.ACCEPT and decision.at > current.at
         standings[pk] = Standing(
             record,
-            known,
-            _month_before(record, starts),
+            known | opening.intersection(history[0].record.batches),
+            _month_before(record, starts, opening),
             first=undecided[0].record if undecided else None,
             acceptance=decision if accepted else None,
         )
     return standings
 
 
-def _month_before(record: ParameterRecord, starts: dict[int, date]) -> str | None:
+def _alarm_times(domain: Domain) -> dict[int, list[datetime]]:
+    times = defaultdict(list)
+    alarms = Task.objects.filter(kind=ALARM, version__item__domain=domain)
+    for pk, at in alarms.values_list("version", "opened_at"):
+        times[pk].append(at)
+    return times
+
+
+def _month_before(
+    record: ParameterRecord, starts: dict[int, date], opening: set[int]
+) -> str | None:
     """The month before the answers that the record was estimated from."""
     if record.since:
         start = date.fromisoformat(f"{record.since}-01")
+    elif opening.intersection(record.batches):
+        return None
     elif used := [starts[pk] for pk in record.batches if pk in starts]:
         start = min(used).replace(day=1)
     else:

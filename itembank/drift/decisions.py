@@ -18,9 +18,17 @@ def change_of(version: ItemVersion) -> tuple[str, str] | None:
     verdict = Verdict.objects.filter(version=version).first()
     if verdict is None or version.status == Status.RETIRED:
         return None
+    if version.adoptions.filter(at__gt=verdict.watch.checked_at).exists():
+        return None  # the verdict is about the earlier parameters
     alarm = version.tasks.filter(kind=ALARM, closed_at=None).first()
     since = verdict.since or (alarm.details["since"] if alarm else "")
     return (since, max([since, *verdict.timeline["period"]])) if since else None
+
+
+def require_change(version: ItemVersion) -> tuple[str, str]:
+    if change := change_of(version):
+        return change
+    raise Refusal(_("{id} has no drift to decide on.").format(id=version.label))
 
 
 @transaction.atomic
@@ -31,8 +39,7 @@ def record_decision(actor: Actor, version: ItemVersion, action: Action, reason: 
     bank.lock()
     version.refresh_from_db(fields=["status"])
     reason = reason.strip()
-    if not (change := change_of(version)):
-        raise Refusal(_("{id} has no drift to decide on.").format(id=version.label))
+    change = require_change(version)
     if action == Action.ACCEPT and not reason:
         raise Refusal(_("Say why the change is acceptable."))
     decision = version.drift_decisions.create(

@@ -7,6 +7,7 @@ from itembank.banks.models import Bank, Domain
 from itembank.banks.permissions import Can
 from itembank.checksums import checksum
 from itembank.drift.models import Decision, Verdict, Watch
+from itembank.items.lookup import find_version
 from itembank.items.models import ItemVersion, Status
 from itembank.jobs.queue import Order
 from itembank.parameters.models import Adoption
@@ -55,3 +56,12 @@ def verdicts_in(domain: Domain) -> QuerySet[Verdict]:
         .defer("timeline", "version__data")
         .order_by("-alarm", "rank")
     )
+
+
+def find_watched(bank: Bank, name: str) -> ItemVersion:
+    """A source ID names the version that needs a person most, not a draft that follows it."""
+    version = find_version(bank, name)
+    if name != version.item.source_id:
+        return version
+    verdict = verdicts_in(version.item.domain).filter(version__item=version.item).first()
+    return find_version(bank, str(verdict.version)) if verdict else version

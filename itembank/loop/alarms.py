@@ -1,16 +1,20 @@
 """Deciding on a drift alarm, with the work that the decision sets off."""
 
+from dataclasses import replace
+
 from django.db import transaction
 
 from itembank.accounts.actors import Actor
 from itembank.analyses.orders import calibration_order
-from itembank.drift.decisions import record_decision
+from itembank.banks.permissions import Can, require
+from itembank.drift.decisions import record_decision, require_change
 from itembank.drift.lookup import check_order
 from itembank.drift.models import Action
 from itembank.items.models import ItemVersion
 from itembank.jobs.models import Job
-from itembank.jobs.queue import submit
+from itembank.jobs.queue import Order, submit
 from itembank.parameters.history import current_records
+from itembank.responses.lookup import batches_in
 
 
 @transaction.atomic
@@ -18,10 +22,23 @@ def decide(
     actor: Actor, version: ItemVersion, action: str, reason: str = "", *, foreground: bool = False
 ) -> Job:
     """Returns the job that follows: a recalibration, which a person adopts, or else a new check."""
-    decision = record_decision(actor, version, Action(action), reason)
     domain = version.item.domain
-    order = check_order(domain)
+    require(actor, domain.bank, Can.MAINTAIN)
     if action == Action.RECALIBRATE:
-        model = current_records([version])[version.pk].model
-        order = calibration_order(domain, model, since={version.structured_id: decision.since})
+        order = _recalibration(version, reason)
+    else:
+        record_decision(actor, version, Action(action), reason)
+        order = check_order(domain)
     return submit(actor, domain.bank, order, foreground=foreground)
+
+
+def _recalibration(version: ItemVersion, reason: str) -> Order:
+    """On the batches that hold the item since its change. The job records the decision."""
+    since, _through = require_change(version)
+    record, domain = current_records([version])[version.pk], version.item.domain
+    since = max(since, record.since)
+    holding = batches_in(domain).filter(items__version__item=version.item)
+    batches = holding.filter(last_date__gte=f"{since}-01").distinct()
+    order = calibration_order(domain, record.model, batches, since={str(version): since})
+    decision = {"id": str(version), "reason": reason}
+    return replace(order, arguments=order.arguments | {"decision": decision})

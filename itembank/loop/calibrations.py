@@ -4,13 +4,19 @@ from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 
 from itembank.analyses import calibrating, imported
+from itembank.analyses.adoption import obstacle, proposals
+from itembank.analyses.anchors import Unfit
+from itembank.analyses.runs import Findings, Source, storing
 from itembank.banks.models import Domain
 from itembank.drift.anchors import unfit_to_anchor
+from itembank.drift.decisions import record_decision
+from itembank.drift.models import Action
 from itembank.errors import Refusal
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items.table import read_item_table
 from itembank.imports.parsed import ParsedItem
 from itembank.items.lookup import find_version
+from itembank.items.models import ItemVersion
 from itembank.jobs.work import Work
 from itembank.parameters.history import fault_in
 from itembank.parameters.models import ParameterRecord
@@ -21,7 +27,25 @@ PROBLEMS_SHOWN = 20
 def run_calibration(work: Work) -> None:
     domain = work.bank.domain(work.arguments["domain"])
     off_scale = work.arguments["free"] and not work.arguments["link"]
-    calibrating.run(work, domain, {} if off_scale else unfit_to_anchor(domain))
+    decision = work.arguments.pop("decision", None)  # no setting: repeating a run decides nothing
+    unfit = Unfit() if off_scale else unfit_to_anchor(domain)
+    source, findings = calibrating.estimate(work, domain, unfit)
+    if decision:
+        version = find_version(work.bank, decision["id"])
+        _store_as_decided(work, source, findings, version, decision["reason"])
+    else:
+        calibrating.store_estimates(work, source, findings)
+
+
+def _store_as_decided(
+    work: Work, source: Source, findings: Findings, version: ItemVersion, reason: str
+) -> None:
+    """The alarm closes only once there is an estimate to adopt."""
+    with storing(work, source, findings) as (run, _result):
+        record_decision(work.actor, version, Action.RECALIBRATE, reason)
+        [proposal] = [each for each in proposals(run) if each.version == version]
+        if why := obstacle(run) or proposal.obstacle:
+            raise Refusal(f"{version.label}: {why}")
 
 
 def run_linking(work: Work) -> None:
@@ -47,7 +71,7 @@ def run_linking(work: Work) -> None:
         message = _("{file} holds no parameters. It needs the columns model, D and b.")
         raise Refusal(message.format(file=file_name))
     work.report(0.5, _("Linking"))
-    imported.link_records(work, domain, list(records.values()), unfit_to_anchor(domain))
+    imported.link_records(work, domain, list(records.values()), unfit_to_anchor(domain).since)
 
 
 def _record_of(item: ParsedItem, domain: Domain) -> ParameterRecord | None:

@@ -3,6 +3,7 @@
 import csv
 import json
 
+import polars as pl
 import pytest
 
 pytestmark = pytest.mark.shared
@@ -52,3 +53,25 @@ def test_sat12_agrees_with_r_and_proposes_c_for_sat32(load, command):
             assert row[name] == pytest.approx(float(r[name]), abs=1e-4)
     miskeyed = [row for row in result["items"] if "likely_miskey" in row["flags"]]
     assert [(row["source_id"], row["proposed_key"]) for row in miskeyed] == [("SAT32", "C")]
+
+
+@pytest.mark.parametrize("leak", [False, True])
+def test_on_random_periods_of_pisa_only_a_leaked_item_drifts(shared, command, tmp_path, leak):
+    folder = shared / "data" / "pisa-reading"
+    command("create-bank", "real", "--framework", folder / "framework.toml")
+    command("import-items", "real", folder / "items.csv")
+    table = pl.read_csv(folder / "responses.csv.gz", infer_schema=False)
+    table = table.sample(fraction=1, shuffle=True, seed=1)
+    half = len(table) // 2
+    table[:half].write_csv(tmp_path / "pilot.csv")
+    command("import-responses", "real", tmp_path / "pilot.csv")
+    command("calibrate", "real", "--domain", "L", "--model", "rasch", "--adopt")
+    row, item = pl.int_range(pl.len()), pl.col("R220Q01")
+    year = table[half:].with_columns(date=pl.date(2025, row % 12 + 1, 10))
+    leaked = (pl.col("date").dt.month() >= 7) & (row % 5 == 0) & (item == "0") & leak
+    year.with_columns(R220Q01=pl.when(leaked).then(1).otherwise(item)).write_csv(tmp_path / "y.csv")
+    command("import-responses", "real", tmp_path / "y.csv")
+    items = command("drift", "real", "--domain", "L")["items"]
+    assert "too_little_data" not in {item["status"] for item in items}
+    drifted = {item["source_id"]: item["since"] for item in items if item["status"] == "drifted"}
+    assert drifted == ({"R220Q01": "2025-07"} if leak else {})

@@ -1,13 +1,20 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from django.core.management import CommandError
 
 from itembank.accounts.actors import OPERATOR
 from itembank.errors import Refusal
+from itembank.items.models import Item
+from itembank.items.versions import Draft, save_draft
 from itembank.parameters.history import current_records
 from itembank.reviews.tasks import ALARM, close_task, pending_tasks
+from tests.builders import make_items, simulate_batch
 from tests.drift.year import SHIFT, B, add_month, banked_pool
 
 ID = "M0011111"
+CALIBRATE = ("calibrate", "main", "--domain", "M", "--model", "rasch")
 
 
 @pytest.fixture
@@ -79,3 +86,46 @@ def test_an_alarm_cannot_be_closed_like_any_task(bank, pool):
 def test_a_stable_item_has_nothing_to_decide(pool, command):
     with pytest.raises(CommandError, match="no drift to decide on"):
         command("decide", "main", pool[5], "retire")
+
+
+def test_adopting_a_proposal_ends_the_alarm_for_good(pool, command, alarms_after):
+    assert command(*CALIBRATE, "--adopt")["adopted"] == [ID]
+    assert alarms_after() == alarms_after(6, 7) == []
+    assert command(*CALIBRATE, "--adopt")["adopted"] == []
+
+
+def test_a_verdict_on_parameters_that_were_replaced_cannot_be_decided(pool, command):
+    command(*CALIBRATE, "--adopt")
+    with pytest.raises(CommandError, match="no drift to decide on"):
+        command("decide", "main", ID, "retire")
+
+
+def test_accepted_parameters_are_replaced_only_by_name(pool, command):
+    command("decide", "main", ID, "accept", "--reason", "The topic is now taught earlier")
+    result = command(*CALIBRATE, "--adopt")
+    assert [row["id"] for row in result["not_adopted"]] == [ID]
+    assert current_records(pool)[pool[0].pk].b == B[0]
+    assert command("adopt", "main", result["run"], ID)["adopted"] == [ID]
+
+
+def test_an_unlinked_pilot_does_not_hold_up_a_recalibration(maths, pool, command):
+    simulate_batch(make_items(maths, 5), np.zeros(5), name="pilot")
+    run = command("decide", "main", ID, "recalibrate")["run"]
+    assert command("adopt", "main", run)["adopted"] == [ID]
+
+
+def test_a_recalibration_that_fails_leaves_the_alarm_open(bank, maths, command):
+    pool = banked_pool(maths)
+    for month, shift in ((2, 0), (3, 0), (4, -30), (5, -30)):
+        add_month(pool, month, shift)
+    command("drift", "main", "--domain", "M")
+    with pytest.raises(CommandError, match="Everybody got full marks"):
+        command("decide", "main", ID, "recalibrate")
+    assert pending_tasks(bank).get(kind=ALARM).version == pool[0]
+    assert not bank.runs.exists()
+
+
+def test_a_source_id_names_the_drifted_version_and_not_its_draft(pool, command):
+    Item.objects.filter(pk=pool[0].item_id).update(source_id="Q1")
+    save_draft(OPERATOR, pool[0], replace(Draft.of(pool[0]), title="New"), revision=1)
+    assert command("decide", "main", "Q1", "accept", "--reason", "Harmless")["id"] == ID

@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import CommandError
+from django.utils import timezone
 
 from itembank.accounts.actors import OPERATOR
 from itembank.accounts.users import set_email
@@ -7,8 +8,8 @@ from itembank.drift import measuring
 from itembank.drift.anchors import unfit_to_anchor
 from itembank.items.versions import correct_key
 from itembank.reviews.tasks import pending_tasks
-from tests.builders import give_parameters, make_items
-from tests.drift.year import SHIFT, add_month, banked_pool
+from tests.builders import give_parameters, make_items, simulate_batch
+from tests.drift.year import SHIFT, B, add_month, banked_pool
 
 
 @pytest.fixture
@@ -117,9 +118,23 @@ def test_an_alarm_is_one_task_and_one_notice_however_often_it_is_checked(
 def test_a_drifted_item_is_no_anchor(maths, pool):
     for month in (3, 4, 5):
         add_month(pool, month)
-    assert unfit_to_anchor(maths)[pool[0].pk] == "2026-04"
+    assert unfit_to_anchor(maths).since[pool[0].pk] == "2026-04"
 
 
 def test_a_domain_with_no_parameters_says_what_to_do(bank, check):
     with pytest.raises(CommandError, match="Calibrate and adopt first"):
         check()
+
+
+def test_an_undated_pilot_counts_as_older_than_the_dated_answers_after_it(maths, check, command):
+    pool = make_items(maths, len(B))
+    simulate_batch(pool, B, 1500, seed=99, day=timezone.localdate())
+    calibrate = ("calibrate", "main", "--domain", "M", "--model", "rasch", "--adopt")
+    command(*calibrate)
+    for month in range(2, 6):
+        add_month(pool, month)
+    first, *others = check().values()
+    assert (first["id"], first["status"], first["since"]) == (str(pool[0]), "drifted", "2026-04")
+    assert {item["n"] for item in others} == {2000}
+    assert command(*calibrate)["items"][0]["n"] == 1000
+    assert check()[str(pool[0])]["n"] == 0

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 
 from itembank.accounts.actors import OPERATOR
 from itembank.commands.base import BankCommand, Result
+from itembank.drift.lookup import find_watched
 from itembank.drift.models import Action
-from itembank.items.lookup import find_version
 from itembank.loop.alarms import decide
 from itembank.pools.releases import releases_holding
 
@@ -17,7 +17,7 @@ class Command(BankCommand):
         parser.add_argument("--reason", default="", help="needed to accept")
 
     def run(self, id: str, action: str, reason: str) -> Result:
-        version = find_version(self.bank, id)
+        version = find_watched(self.bank, id)
         outcome = self.finish(decide(OPERATOR, version, action, reason, foreground=True))
         return {
             "id": str(version),
