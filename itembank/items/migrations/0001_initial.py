@@ -277,6 +277,10 @@ class Migration(migrations.Migration):
             model_name='issuedid',
             constraint=models.UniqueConstraint(models.F('bank'), models.F('text'), name='id_issued_once'),
         ),
+        migrations.AddIndex(
+            model_name='draftsave',
+            index=models.Index(models.F('user'), models.F('version'), name='save_by_author'),
+        ),
         migrations.AddConstraint(
             model_name='draftsave',
             constraint=models.UniqueConstraint(models.F('version'), models.F('revision'), name='revision_once'),
