@@ -155,29 +155,29 @@ def test_a_refused_save_keeps_the_text(author, calibrated):
 
 def test_changes_to_different_parts_are_combined(bank, maths, signed_in):
     [version] = make_items(maths, approved=False)
-    ann, ben = (Window.on(signed_in("author"), version) for _ in "ab")
-    ann.type(title="Ann’s", options=["three", "4", "5", "6"]).send("keep")
-    assert "Also editing now" in ben.type(options=["3", "4", "5", "six"]).send("autosave")["news"]
-    assert "has saved in the meantime" in ann.send("autosave")["news"]
-    saved = ann.save(bank)
-    assert (saved.title, saved.content.options) == ("Ann’s", ("three", "4", "5", "six"))
+    one, two = (Window.on(signed_in("author"), version) for _ in "ab")
+    one.type(title="One’s", options=["three", "4", "5", "6"]).send("keep")
+    assert "Also editing now" in two.type(options=["3", "4", "5", "six"]).send("autosave")["news"]
+    assert "has saved in the meantime" in one.send("autosave")["news"]
+    saved = one.save(bank)
+    assert (saved.title, saved.content.options) == ("One’s", ("three", "4", "5", "six"))
 
 
 def test_one_persons_key_is_never_put_beside_anothers_options_unasked(bank, maths, signed_in):
     [version] = make_items(maths, approved=False)
-    ann, ben = (Window.on(signed_in("author"), version) for _ in "ab")
-    ann.type(options=["3", "4", "6", "5"]).save(bank)
-    assert "changed the same part" in ben.type(key=[2]).send("save")["question"]
-    assert ben.save(bank, answer="mine").content.response == replace(CHOICE, key=2)
+    one, two = (Window.on(signed_in("author"), version) for _ in "ab")
+    one.type(options=["3", "4", "6", "5"]).save(bank)
+    assert "changed the same part" in two.type(key=[2]).send("save")["question"]
+    assert two.save(bank, answer="mine").content.response == replace(CHOICE, key=2)
 
 
 def test_a_choice_does_not_cover_a_text_that_was_saved_after_it(bank, maths, signed_in):
     [version] = make_items(maths, approved=False)
-    ann, ben = (Window.on(signed_in("author"), version) for _ in "ab")
-    ann.type(title="Ann’s first").send("autosave")
-    head = ann.base
-    ann.type(title="Ann’s second").send("autosave")
-    reply = ben.type(title="Ben’s").send("save", answers={"title": "mine", "head": str(head)})
+    one, two = (Window.on(signed_in("author"), version) for _ in "ab")
+    one.type(title="One’s first").send("autosave")
+    head = one.base
+    one.type(title="One’s second").send("autosave")
+    reply = two.type(title="Two’s").send("save", answers={"title": "mine", "head": str(head)})
     assert "second" in reply["question"]
 
 

@@ -95,61 +95,61 @@ def imported_item(api):
 
 def test_an_author_writes_an_item_with_a_table_a_picture_and_a_formula(page, site):
     url, api = site
-    ann = Author(page, url, "admin")
-    ann.open("items/")
-    ann.follow("New item")
-    ann.sees("Choose how to start")
-    ann.finds_it_accessible()
-    ann.follow("Single choice")
-    ann.sees("There is no key yet")
-    ann.field("Title").fill("The bakery")
+    author = Author(page, url, "admin")
+    author.open("items/")
+    author.follow("New item")
+    author.sees("Choose how to start")
+    author.finds_it_accessible()
+    author.follow("Single choice")
+    author.sees("There is no key yet")
+    author.field("Title").fill("The bakery")
     page.get_by_label("Subdomain").select_option(label="Quantity")
     page.get_by_label("Demand").select_option(label="Reproduction")
 
-    ann.add("Stimulus", "A baker sells 2*3*4 rolls.")
-    ann.choose_file("Insert a picture", "tray.png", png())
-    ann.finish_dialog("Alt text", "A tray")
+    author.add("Stimulus", "A baker sells 2*3*4 rolls.")
+    author.choose_file("Insert a picture", "tray.png", png())
+    author.finish_dialog("Alt text", "A tray")
     page.locator("#pages img[alt='A tray']").wait_for()
-    ann.press("Insert a table")
+    author.press("Insert a table")
     page.get_by_label("Rows", exact=True).fill("2")
-    ann.press("OK")
+    author.press("OK")
     page.locator("#pages table").wait_for()
     page.keyboard.type("Day")
     for cell in ("Rolls", "Monday", "24"):
         page.keyboard.press("Tab")
         page.keyboard.type(cell)
 
-    ann.add("Question", "What is ")
+    author.add("Question", "What is ")
     page.keyboard.press("Alt+=")
     page.locator("math-field:focus-within").wait_for()
     page.keyboard.type("3/4", delay=50)
     page.wait_for_function("() => document.getElementById('latex').value.includes('4')")
-    ann.finds_it_accessible()
+    author.finds_it_accessible()
     page.keyboard.press("Enter")
     page.locator("#question mfrac").wait_for()
     page.keyboard.type(" of them?")
     for letter, text in zip("ABCD", ("18", "6", "6", "32"), strict=True):
-        ann.add(f"Option {letter}", text)
-    ann.sees("These options are the same: B, C.")
-    ann.press("Remove: Option A")
-    ann.press("Bring back what was removed")
-    ann.press("Remove: Option C")
+        author.add(f"Option {letter}", text)
+    author.sees("These options are the same: B, C.")
+    author.press("Remove: Option A")
+    author.press("Bring back what was removed")
+    author.press("Remove: Option C")
     page.get_by_label("Option A is right").check()
-    ann.press("Move down: Option A")
+    author.press("Move down: Option A")
 
     trial = page.get_by_role("form", name="The candidate’s view")
     page.locator("#preview .option:nth-of-type(2)", has_text="18").click()
     trial.get_by_label("Small screen").check()
-    ann.press("Check my answer")
-    ann.sees("1 of 1 point")
+    author.press("Check my answer")
+    author.sees("1 of 1 point")
     assert trial.locator(".candidate").bounding_box()["width"] == 360
-    ann.finds_it_accessible()
+    author.finds_it_accessible()
 
-    ann.sees("Your text is kept")
+    author.sees("Your text is kept")
     page.reload()
-    ann.sees("you left unsaved")
-    ann.press("Save and close")
-    ann.sees(f"saved as the draft {ID}")
+    author.sees("you left unsaved")
+    author.press("Save and close")
+    author.sees(f"saved as the draft {ID}")
     content = api.get(f"items/{ID}/").json()["content"]
     assert re.sub("[0-9a-f]{64}", "#", content["pages"][0]) == (
         '<p>A baker sells 2*3*4 rolls.<img src="media/#.png" alt="A tray"></p><table><tbody>'
@@ -168,100 +168,103 @@ def test_an_author_writes_an_item_with_a_table_a_picture_and_a_formula(page, sit
 def test_imported_content_survives_editing_and_the_comparison_shows_what_changed(page, site):
     url, api = site
     before = imported_item(api)
-    ann = Author(page, url, "admin")
-    ann.open(f"items/{ID}/")
-    ann.follow("Edit")
-    ann.add("Question", "x")
+    author = Author(page, url, "admin")
+    author.open(f"items/{ID}/")
+    author.follow("Edit")
+    author.add("Question", "x")
     page.keyboard.press("Backspace")
     page.locator("#pages .formula").dblclick()
-    assert ann.field("Or as LaTeX").input_value() == r"\sqrt[3]{x}-1"
-    ann.press("OK")
-    ann.press("Save and close")
-    ann.sees("Everything is saved")
+    assert author.field("Or as LaTeX").input_value() == r"\sqrt[3]{x}-1"
+    author.press("OK")
+    author.press("Save and close")
+    author.sees("Everything is saved")
     assert api.get(f"items/{ID}/").json()["revision"] == 1
 
-    ann.follow("Edit")
-    ann.add("Stimulus", " of the tale")
-    ann.sees("All changes are saved")
+    author.follow("Edit")
+    author.add("Stimulus", " of the tale")
+    author.sees("All changes are saved")
     edited = api.get(f"items/{ID}/").json()["content"]
     assert edited["pages"] == [
         f"<p>Take {IMPORTED_FORMULA}.</p>{IMPORTED_TABLE}{IMPORTED_LIST}<p>End of the tale</p>"
     ]
     assert edited | {"pages": []} == before["content"] | {"pages": []}
 
-    ann.press("+ Add a page")
-    ann.field("Page 2").evaluate(
+    author.press("+ Add a page")
+    author.field("Page 2").evaluate(
         SEND, {"kind": "paste", "texts": {"text/html": WORD, "text/rtf": rtf()}}
     )
     page.locator("#preview .page:nth-of-type(2) mfrac").wait_for()
-    ann.field("Option C").evaluate(SEND, {"kind": "drop", "texts": {}, "file": list(png("gold"))})
-    ann.finish_dialog("Alt text", "")
-    ann.sees("A picture has no alt text")
-    ann.add("Instruction", "Listen. ")
-    ann.choose_file("Insert audio or video", "bell.wav", wav())
-    ann.finish_dialog("Short description", "A bell")
+    author.field("Option C").evaluate(
+        SEND, {"kind": "drop", "texts": {}, "file": list(png("gold"))}
+    )
+    author.finish_dialog("Alt text", "")
+    author.sees("A picture has no alt text")
+    author.add("Instruction", "Listen. ")
+    author.choose_file("Insert audio or video", "bell.wav", wav())
+    author.finish_dialog("Short description", "A bell")
     page.wait_for_function("() => document.querySelector('#preview audio')?.seekable.length")
     assert page.evaluate("document.querySelector('#preview audio').seekable.end(0)") == 2
     page.get_by_label("Option C is right").check()
-    ann.press("Save and close")
+    author.press("Save and close")
+    page.wait_for_url(f"**/items/{ID}/")
 
-    ann.follow("History")
-    ann.sees("Save 1")
-    ann.finds_it_accessible()
-    ann.follow("Compare any two")
+    author.follow("History")
+    author.sees("Save 1")
+    author.finds_it_accessible()
+    author.follow("Compare any two")
     page.get_by_label("Before").select_option(f"{ID}@1")
-    ann.press("Compare")
-    ann.sees("Changed: Page 1, Page 2, Instruction, Option C, Key.")
+    author.press("Compare")
+    author.sees("Changed: Page 1, Page 2, Instruction, Option C, Key.")
     assert page.locator("ins").first.inner_text() == "of the tale"
     assert page.locator("ins img").count() == 2
-    ann.finds_it_accessible()
-    ann.press(f"Restore {ID}, save 1")
-    ann.sees("The earlier text is now the draft")
+    author.finds_it_accessible()
+    author.press(f"Restore {ID}, save 1")
+    author.sees("The earlier text is now the draft")
     assert api.get(f"items/{ID}/").json()["content"] == before["content"]
 
 
 def test_neither_of_two_editors_loses_text(page, site, installation):
     url, api = site
     imported_item(api)
-    installation.json("create-user", "ben", "--admin", input=PASSWORD)
-    ann = Author(page, url, "admin")
-    ben = Author(page.context.browser.new_page(), url, "ben")
-    ben.page.set_default_timeout(TIMEOUT)
-    for author in (ann, ben):
-        author.open(f"items/{ID}/edit/")
-    ben.add("Question", " Ben asks.")
-    ben.add("Option A", " dozen")
-    ben.press("Save and close")
-    ben.page.wait_for_url(f"**/items/{ID}/")
+    installation.json("create-user", "colleague", "--admin", input=PASSWORD)
+    author = Author(page, url, "admin")
+    colleague = Author(page.context.browser.new_page(), url, "colleague")
+    colleague.page.set_default_timeout(TIMEOUT)
+    for each in (author, colleague):
+        each.open(f"items/{ID}/edit/")
+    colleague.add("Question", " Two asks.")
+    colleague.add("Option A", " dozen")
+    colleague.press("Save and close")
+    colleague.page.wait_for_url(f"**/items/{ID}/")
 
-    ann.add("Question", " Ann asks.")
-    ann.field("Title").fill("Buns")
-    ann.sees("ben has saved in the meantime")
-    ann.press("Save and close")
-    ann.sees("Someone else changed the same part")
-    ann.finds_it_accessible()
-    ann.press("Save")
-    ann.sees("Both texts are saved")
+    author.add("Question", " One asks.")
+    author.field("Title").fill("Buns")
+    author.sees("colleague has saved in the meantime")
+    author.press("Save and close")
+    author.sees("Someone else changed the same part")
+    author.finds_it_accessible()
+    author.press("Save")
+    author.sees("Both texts are saved")
     saved = api.get(f"items/{ID}/").json()
     assert (saved["title"], saved["options"][0]) == ("Buns", "6 dozen")
-    assert saved["text"].endswith("How many? Ben asks. How many? Ann asks.")
+    assert saved["text"].endswith("How many? Two asks. How many? One asks.")
 
 
 def test_a_stimulus_is_written_by_keyboard_and_outlasts_a_lost_connection(page, site):
     url, api = site
-    ann = Author(page, url, "admin")
-    ann.open("stimuli/new/")
-    ann.field("Title").fill("The ferry")
+    author = Author(page, url, "admin")
+    author.open("stimuli/new/")
+    author.field("Title").fill("The ferry")
     page.route("**/stimuli/new/", lambda route: route.fulfill(body="<p>Sign in</p>"))
-    ann.add("Text", "It leaves ")
+    author.add("Text", "It leaves ")
     for key in ("Alt+F10", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     page.keyboard.type("at noon")
-    ann.sees("Not saved: the server cannot be reached")
+    author.sees("Not saved: the server cannot be reached")
     page.unroute("**/stimuli/new/")
-    ann.sees("Your text is kept")
-    ann.finds_it_accessible()
+    author.sees("Your text is kept")
+    author.finds_it_accessible()
     page.get_by_role("button", name="Save and close").press("Enter")
-    ann.sees("Everything is saved")
-    ann.finds_it_accessible()
+    author.sees("Everything is saved")
+    author.finds_it_accessible()
     assert api.get("stimuli/").json()["results"][0]["pages"] == ["<p>It leaves <i>at noon</i></p>"]

@@ -176,9 +176,9 @@ def test_flags_follow_the_thresholds():
 @pytest.mark.parametrize(
     ("answers", "message"),
     [
-        (Answers(["ann"], ["Q1"], [2]), "ann has 2 points on item Q1"),
-        (Answers(["ann", "ann"], ["Q1", "Q1"], [0, 1]), "ann has two answers to item Q1"),
-        (Answers(["ann"], ["Q1"], [0, 1]), "`score` has the shape"),
+        (Answers(["P1"], ["Q1"], [2]), "P1 has 2 points on item Q1"),
+        (Answers(["P1", "P1"], ["Q1", "Q1"], [0, 1]), "P1 has two answers to item Q1"),
+        (Answers(["P1"], ["Q1"], [0, 1]), "`score` has the shape"),
     ],
 )
 def test_bad_answers_are_refused_by_name(answers, message):
