@@ -14,11 +14,11 @@ from itembank.errors import Refusal
 from itembank.pools.models import Release
 
 
-def export_release(actor: Actor, release: Release, format_name: str) -> Export:
+def export_release(actor: Actor, release: Release, format_name: str, **details: str) -> Export:
+    """`details` go into the audit entry."""
     export = preview_export(actor, release, format_name)
-    audit.record(
-        actor, release.bank, "exported", release, format=format_name, checksum=release.checksum
-    )
+    details |= {"format": format_name, "checksum": release.checksum}
+    audit.record(actor, release.bank, "exported", release, **details)
     return export
 
 

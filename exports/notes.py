@@ -50,7 +50,9 @@ def note(snapshot: Snapshot, how_to_load: str, holds: Holds) -> str:
 
 
 def _scale(snapshot: Snapshot) -> Iterator[str]:
-    scale = snapshot.scale
+    if not (scale := snapshot.scale):
+        yield "The domain has no scale yet, and no item has parameters."
+        return
     yield "Parameters are logistic, with D = 1."
     yield f"The population has the mean {scale.mean!r} and the variance {scale.variance!r}."
     yield (
@@ -72,6 +74,6 @@ def _losses(snapshot: Snapshot, holds: Holds) -> Iterator[str]:
         for item in items:
             if later := [enemy for enemy in item.enemies if enemy > item.id]:
                 yield f"Enemies: {item.id} must not be in one test with {', '.join(later)}."
-    if Holds.POSITION_EFFECTS not in holds:
+    if snapshot.scale and Holds.POSITION_EFFECTS not in holds:
         for first, last, effect in snapshot.scale.position_effects:
             yield f"The position effect {effect!r}, added to b at positions {first} to {last}."

@@ -8,6 +8,7 @@ from datetime import UTC, date
 from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
+import msgspec
 from django.utils.translation import gettext as _
 
 import calibration
@@ -17,7 +18,7 @@ from itembank.items import markup
 from itembank.items.content import Content
 from itembank.items.media import read_media
 from itembank.parameters.curves import errors_of, item_of
-from itembank.parameters.models import ParameterRecord
+from itembank.parameters.models import ParameterRecord, ScaleState
 from itembank.pools.models import Kind, Release, ReleaseItem
 from itembank.pools.releases import checksum_of, entries_of, left_out_entry
 
@@ -108,7 +109,7 @@ class Snapshot:
     purpose: str
     checksum: str
     released_on: date
-    scale: Scale
+    scale: Scale | None  # None for a pilot form in a domain that has none yet
     cat_settings: dict[str, Any]
     items: tuple[Item, ...]
     read_media: Callable[[str], bytes]
@@ -119,16 +120,32 @@ class Snapshot:
         return self.kind == Kind.POOL
 
     @property
+    def population(self) -> Scale:
+        """For formats that have left out the uncalibrated items."""
+        assert self.scale
+        return self.scale
+
+    @property
     def subdomains(self) -> list[str]:
         return list(dict.fromkeys(item.subdomain for item in self.items))
 
     @property
     def shares(self) -> dict[str, float]:
         """Each subdomain's share of a test. Empty if the release does not balance content."""
-        if self.cat_settings.get("content_balance") != "equal_subdomains":
+        balance, given = map(self.cat_settings.get, ("content_balance", "subdomain_shares"))
+        if balance == "equal_subdomains":
+            weights = dict.fromkeys(self.subdomains, 1.0)
+        elif balance == "blueprint" and given:
+            given = {markup.printable(name): weight for name, weight in given.items()}
+            weights = {name: given[name] for name in self.subdomains}
+        else:
             return {}
-        names = self.subdomains
-        return dict.fromkeys(names, 1 / len(names))
+        return {name: weight / math.fsum(weights.values()) for name, weight in weights.items()}
+
+    @property
+    def length(self) -> int:
+        """Of a test, at most."""
+        return min(self.cat_settings.get("max_length", math.inf), len(self.items))
 
     @property
     def start_theta(self) -> float:
@@ -180,24 +197,26 @@ def snapshot_of(release: Release) -> Snapshot:
                 name=release.name
             )
         )
-    state = release.scale
-    effects = tuple((first, last, effect) for first, last, effect in state.position_effects)
     return Snapshot(
         name=release.name,
         kind=str(release.kind),
         purpose=release.purpose,
         checksum=release.checksum,
         released_on=release.created_at.astimezone(UTC).date(),
-        scale=Scale(
-            float(state.mean),
-            float(state.variance),
-            effects,
-            float(state.reporting_mean),
-            float(state.reporting_sd),
-        ),
-        cat_settings=dict(sorted(release.cat_settings.items())),
+        scale=_scale(release.scale) if release.scale else None,
+        cat_settings=msgspec.to_builtins(release.cat_settings, order="sorted"),
         items=tuple(map(_item, entries)),
         read_media=cache(partial(_intact_media, release.bank)),
+    )
+
+
+def _scale(state: ScaleState) -> Scale:
+    return Scale(
+        float(state.mean),
+        float(state.variance),
+        tuple((first, last, effect) for first, last, effect in state.position_effects),
+        float(state.reporting_mean),
+        float(state.reporting_sd),
     )
 
 

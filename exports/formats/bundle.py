@@ -62,7 +62,7 @@ class Bundle(Struct, forbid_unknown_fields=True):
     purpose: str
     released_on: date
     checksum: str
-    scale: Scale
+    scale: Scale | None
     cat_settings: dict[str, Any]
     stimuli: list[Stimulus]
     items: list[BundleItem]

@@ -40,8 +40,8 @@ def export(snapshot: Snapshot) -> Export:
     script = dedent(SCRIPT).format(
         model='"GPCM"' if points > 1 else "NULL",
         control=f"list(names = unique(cbGroup), props = c({shares}))" if shares else "NULL",
-        mean=snapshot.scale.mean,
-        sd=snapshot.scale.sd,
+        mean=snapshot.population.mean,
+        sd=snapshot.population.sd,
         start=snapshot.start_theta,
     )
     files = {

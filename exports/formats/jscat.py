@@ -26,6 +26,6 @@ def export(snapshot: Snapshot) -> Export:
         | {"a": item.curve.a, "b": item.curve.b, "c": item.curve.c, "d": 1}
         for item in snapshot.items
     ]
-    scale = snapshot.scale
+    scale = snapshot.population
     note = HOW_TO_LOAD.format(start=snapshot.start_theta, mean=scale.mean, sd=scale.sd)
     return export_of(snapshot, "jscat", {"pool.json": json_file(pool)} | readme(snapshot, note))

@@ -46,8 +46,8 @@ def export(snapshot: Snapshot) -> Export:
     items = [{"subdomain": i.subdomain, "question": _question(snapshot, i)} for i in snapshot.items]
     pool = {
         "adaptive": snapshot.is_pool,
-        "mean": snapshot.scale.mean,
-        "variance": snapshot.scale.variance,
+        "mean": snapshot.population.mean,
+        "variance": snapshot.population.variance,
         "start": snapshot.start_theta,
         "shares": snapshot.shares,
         "enemies": [(rows[first], rows[second]) for first, second in snapshot.enemy_pairs],

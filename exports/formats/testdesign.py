@@ -9,16 +9,15 @@ from exports.files import Export, export_of, table
 from exports.notes import Holds, readme
 from exports.snapshot import Item, Snapshot
 
-USUAL_LENGTH = 30
 HOW_TO_LOAD = """
         library(TestDesign)
         pool <- loadItemPool("itempool.csv")
         attributes <- loadItemAttrib("itemattrib.csv", pool)
         constraints <- loadConstraints("constraints.csv", pool, attributes)
 
-    The first constraint is the test length. For a pool it is only a start that can be met:
-    change it together with the bounds of the subdomains. Add no column to itempool.csv, as
-    TestDesign would take it for a further score category.
+    The first constraint is the test length. For a pool it is the release's, as far as the items
+    allow: change it together with the bounds of the subdomains. Add no column to itempool.csv,
+    as TestDesign would take it for a further score category.
 """
 
 
@@ -57,7 +56,7 @@ def _constraints(snapshot: Snapshot, numbers: dict[str, int]) -> Iterator[tuple[
         yield "Number", "Item", "", len(snapshot.items), len(snapshot.items)
         return
     available = Counter(item.subdomain for item in _free_of_enemies(snapshot))
-    length = min(USUAL_LENGTH, available.total())
+    length = min(snapshot.length, available.total())
     yield "Number", "Item", "", length, length
     for name, share in snapshot.shares.items():
         least = min(int(round(share * length, 9)), available[name])

@@ -21,6 +21,7 @@ from itembank.imports.orders import items_order, responses_order
 from itembank.items.lookup import latest_versions
 from itembank.jobs.work import run_now
 from itembank.loop.schedule import maintenance_order
+from itembank.pools.designs import pilot_order
 from itembank.pools.releases import create_release, entries_of
 from itembank.reviews.approval import approve
 from itembank.simulations.orders import request_for, simulation_order
@@ -60,13 +61,16 @@ def _live_through_the_loop(bank: Bank, today: date) -> None:
     reviewed = latest_versions(bank).filter(structured_id__in=piloted)
     approve(OPERATOR, bank, [(version, version.revision) for version in reviewed])
 
+    section = {"domain": maths.code, "length": 12, "block": 4}
+    run_now(OPERATOR, bank, pilot_order(bank, name="paper-pilot", sections=[section]))
+
     answers = candidates.pilot(rng, piloted, _months_before(today, MONTHS + 1))
     run_now(OPERATOR, bank, responses_order(answers))
     run = bank.runs.get(pk=run_now(OPERATOR, bank, calibration_order(maths, "rasch"))["run"])
     adopt_run(OPERATOR, run, [id for id, item in piloted.items() if not item.typed_key])
     release = create_release(OPERATOR, maths, "first-pool")
 
-    banked = {str(entry.version): entry.record.b for entry in entries_of(release)}
+    banked = {str(entry.version): entry.record.b for entry in entries_of(release) if entry.record}
     pool = {id: items[id] for id in banked}
     for month in range(1, MONTHS + 1):
         day = _months_before(today, MONTHS + 1 - month)

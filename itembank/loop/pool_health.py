@@ -25,9 +25,9 @@ class Check:
     text: str
 
 
-def health_of(domain: Domain) -> list[Check]:
-    """Of the approved, calibrated items."""
-    versions = ItemVersion.objects.filter(item__domain=domain).current()
+def health_of(domain: Domain, among: list[ItemVersion] | None = None) -> list[Check]:
+    """Of the approved, calibrated items: all of the domain's, or those `among` these."""
+    versions = ItemVersion.objects.filter(item__domain=domain).current() if among is None else among
     pool = ParameterRecord.objects.filter(version__in=versions, adoptions__is_current=True)
     sloped, guessed = ~Q(model=ModelName.RASCH), Q(model=ModelName.THREE_PL)
     found = pool.aggregate(

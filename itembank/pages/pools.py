@@ -1,75 +1,131 @@
+"""Saved pools."""
+
+import re
 from typing import Any
 
 from django import forms
-from django.db.models import Count
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from itembank.banks.models import Bank, Domain
 from itembank.banks.permissions import Can
-from itembank.pages.base import FORM, Visit, attempt, bank_page, bound
-from itembank.pages.fields import domain_field
-from itembank.pools import releases
-from itembank.pools.models import Kind
+from itembank.errors import Refusal
+from itembank.loop.pools import recipe_of, save_pool
+from itembank.pages import cat_form
+from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
+from itembank.pages.blueprint_form import BlueprintForm
+from itembank.pools.blueprints import Blueprint
+from itembank.pools.cat_settings import CatSettings
+from itembank.pools.models import Pool
+from itembank.pools.saved import Definition, definition_of, delete_pool, find_pool
 
 
-class ScopeForm(forms.Form):
-    kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices)
+class PoolForm(BlueprintForm, cat_form.CatSettingsForm):
+    name = forms.CharField(label=_("Name"), help_text=_("Such as placement-test."))
     purpose = forms.CharField(
-        label=_("Purpose"),
-        required=False,
-        help_text=_("Items whose rights name purposes are taken only for one of those."),
+        label=_("Purpose"), required=False, help_text=_("What the items' rights must cover.")
     )
+    query = forms.CharField(
+        label=_("By filter"),
+        required=False,
+        help_text=_("Filter the item list and paste its address. Items that match later join."),
+    )
+    items = forms.CharField(
+        label=_("Or by hand"),
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_("IDs, with commas or line breaks between. With neither, the whole domain."),
+    )
+    revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, bank: Bank, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.fields = {"domain": domain_field(bank), **self.fields}
-
-
-class ReleaseForm(ScopeForm):
-    name = forms.CharField(label=_("Name"), help_text=_("Such as spring-2027. It cannot change."))
-
-
-@bank_page("releases")
-def release_list(visit: Visit) -> HttpResponse:
-    rows = visit.bank.releases.select_related("domain").annotate(size=Count("items"))
-    return visit.render("pools/list.html", page=visit.paginate(rows.order_by("-pk")))
-
-
-@bank_page("releases", Can.MAINTAIN, FORM)
-def new_release(visit: Visit) -> HttpResponse:
-    def create(domain: Domain, name: str, **options: str) -> HttpResponse:
-        release = releases.create_release(visit.actor, domain, name, **options)
-        return visit.redirect("release", release.name, saying=gettext("The release is frozen."))
-
-    form = bound(ReleaseForm, visit.request, bank=visit.bank, initial=visit.request.GET.dict())
-    return attempt(form, create) or visit.render("pools/new.html", form=form)
+    def clean_items(self) -> list[str]:
+        return list(filter(None, map(str.strip, re.split(r"[,;\t\n]", self.cleaned_data["items"]))))
 
 
-@bank_page("releases", Can.MAINTAIN)
-def preview(visit: Visit) -> HttpResponse:
-    form = ScopeForm(visit.request.GET, bank=visit.bank)
-    selection = releases.select_items(**form.cleaned_data) if form.is_valid() else None
-    return visit.render("pools/preview.html", selection=selection)
+@bank_page("pools")
+def pool_list(visit: Visit) -> HttpResponse:
+    rows = visit.bank.pools.select_related("domain")
+    return visit.render("pools/pools.html", page=visit.paginate(rows))
 
 
-@bank_page("releases")
-def release(visit: Visit, name: str) -> HttpResponse:
-    found = releases.find_release(visit.bank, name)
-    entries = releases.entries_of(found)
-    return visit.render(
-        "pools/release.html",
-        release=found,
-        page=visit.paginate(entries),
-        withdrawn=releases.withdrawn(entries),
+@bank_page("pools")
+def pool(visit: Visit, name: str) -> HttpResponse:
+    found = find_pool(visit.bank, name)
+    context = {
+        "pool": found,
+        "settings": cat_form.describe(CatSettings.of(found.cat_settings)),
+        "counts": [
+            count
+            for side in Blueprint.of(found.domain, found.blueprint).sides(found.domain)
+            for count in side.counts.items()
+        ],
+        "releases": visit.bank.releases.filter(pool=found.name),
+    }
+    try:
+        selection = recipe_of(found).select()
+    except Refusal as refusal:  # the filter names a tag or a class that is gone
+        return visit.render("pools/pool.html", refusal=refusal, **context)
+    page = visit.paginate(selection.taken)
+    return visit.render("pools/pool.html", page=page, left_out=selection.left_out, **context)
+
+
+@bank_page("pools", Can.MAINTAIN, FORM)
+def new_pool(visit: Visit) -> HttpResponse:
+    given = visit.request.GET
+    query = given.get("query", "")
+    code = given.get("domain") or QueryDict(query).get("domain")
+    domain = visit.bank.domain(code) if code else visit.bank.domains.all()[0]
+    rest = QueryDict(query, mutable=True)
+    rest.pop("domain", None)
+    return _edit(visit, Definition(domain, query=rest.urlencode()))
+
+
+@bank_page("pools", Can.MAINTAIN, FORM)
+def edit_pool(visit: Visit, name: str) -> HttpResponse:
+    found = find_pool(visit.bank, name)
+    return _edit(visit, definition_of(found), found)
+
+
+@bank_page("pools", Can.MAINTAIN, POST)
+def remove_pool(visit: Visit, name: str) -> HttpResponse:
+    delete_pool(visit.actor, find_pool(visit.bank, name))
+    return visit.redirect("pools", saying=gettext("The pool is deleted. Its releases stay."))
+
+
+def _edit(visit: Visit, now: Definition, existing: Pool | None = None) -> HttpResponse:
+    def save(
+        name: str, revision: int | None, cat_settings: CatSettings, **rest: Any
+    ) -> HttpResponse:
+        wanted = Definition(now.domain, cat_settings=cat_settings.as_dict(), **rest)
+        saved = save_pool(visit.actor, name, wanted, revision)
+        return visit.redirect("pool", saved.name, saying=gettext("The pool is saved."))
+
+    initial: dict[str, Any] = {
+        "purpose": now.purpose,
+        "query": now.query,
+        "items": ", ".join(now.items),
+    }
+    if existing:
+        initial |= {"name": existing.name, "revision": existing.revision}
+    form = bound(
+        PoolForm,
+        visit.request,
+        domain=now.domain,
+        blueprint=now.blueprint,
+        cat_settings=CatSettings.of(now.cat_settings),
+        initial=initial,
+    )
+    form.fields["name"].disabled = bool(existing)
+    return attempt(form, save) or visit.render(
+        "pools/edit.html", form=form, pool=existing, domain=now.domain, query=now.query
     )
 
 
 urlpatterns = [
-    path("releases/", release_list, name="releases"),
-    path("new-release/", new_release, name="new-release"),
-    path("new-release/preview/", preview, name="preview-release"),
-    path("releases/<str:name>/", release, name="release"),
+    path("pools/", pool_list, name="pools"),
+    path("new-pool/", new_pool, name="new-pool"),
+    path("pools/<str:name>/", pool, name="pool"),
+    path("pools/<str:name>/edit/", edit_pool, name="edit-pool"),
+    path("pools/<str:name>/delete/", remove_pool, name="delete-pool"),
 ]

@@ -1,1 +1,1 @@
-"""Releases: frozen pools that exports are made from."""
+"""Pools, the releases frozen from them, and booklets for pilots and fixed forms."""

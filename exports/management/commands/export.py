@@ -4,7 +4,7 @@ from pathlib import Path
 from exports.catalogue import FORMATS
 from exports.exporting import export_release
 from itembank.accounts.actors import OPERATOR
-from itembank.commands.base import BankCommand, Result
+from itembank.commands.base import BankCommand, Result, write_files
 from itembank.pools.releases import find_release
 
 
@@ -18,11 +18,7 @@ class Command(BankCommand):
 
     def run(self, release: str, format: str, out: Path) -> Result:
         export = export_release(OPERATOR, find_release(self.bank, release), format)
-        paths = {out / name: data for name, data in export.files.items()}
-        for path, data in paths.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        return {"files": [str(path) for path in paths], "left_out": export.left_out}
+        return {"files": write_files(out, export.files), "left_out": export.left_out}
 
     def show(self, result: Result) -> None:
         self.facts(result, "files")

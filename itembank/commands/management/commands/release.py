@@ -1,25 +1,37 @@
 from argparse import ArgumentParser
+from typing import Any
+
+from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import OPERATOR
 from itembank.api.shapes.pools import ReleaseShape
 from itembank.commands.base import BankCommand, Result
-from itembank.pools.models import Kind
-from itembank.pools.releases import create_release
+from itembank.commands.pools import add_kind, add_source
+from itembank.errors import Refusal
+from itembank.loop.pools import recipe_for
+from itembank.pools.designs import find_design, release_booklet
+from itembank.pools.releases import freeze_release
 
 
 class Command(BankCommand):
-    help = "Freeze the usable items of a domain as a release."
+    help = "Freeze the usable items of a domain or saved pool, or one booklet, as a release."
 
     def arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--domain", metavar="D", required=True)
-        parser.add_argument("--name", required=True)
-        parser.add_argument("--purpose", default="", help="what the items' rights must cover")
-        parser.add_argument("--kind", choices=Kind.values, default=Kind.POOL)
-
-    def run(self, domain: str, name: str, kind: str, purpose: str) -> Result:
-        release = create_release(
-            OPERATOR, self.bank.domain(domain), name, kind=kind, purpose=purpose
+        add_source(parser).add_argument(
+            "--design", metavar="NAME", help="a pilot or assembled forms"
         )
+        parser.add_argument("--booklet", metavar="N", type=int, help="of the design; by default 1")
+        parser.add_argument("--name", required=True)
+        add_kind(parser)
+
+    def run(self, name: str, design: str | None, booklet: int | None, **scope: Any) -> Result:
+        if scope["purpose"] if design else booklet is not None:
+            raise Refusal(_("--booklet goes with --design, which brings its own purpose."))
+        if design:
+            number = 1 if booklet is None else booklet
+            release = release_booklet(OPERATOR, find_design(self.bank, design), number, name)
+        else:
+            release = freeze_release(OPERATOR, recipe_for(self.bank, **scope), name)
         return ReleaseShape(release).data
 
     def show(self, result: Result) -> None:

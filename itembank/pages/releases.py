@@ -1,0 +1,149 @@
+"""Checking, freezing, comparing and delivering releases."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Count
+from django.http import HttpResponse
+from django.urls import path
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from itembank.accounts.tokens import MAX_DAYS
+from itembank.banks.models import Bank, Domain
+from itembank.banks.permissions import Can
+from itembank.errors import Refusal
+from itembank.loop.pools import recipe_for
+from itembank.loop.readiness import check_release
+from itembank.pages import cat_form
+from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
+from itembank.pages.fields import domain_field
+from itembank.pools import delivery, releases
+from itembank.pools.cat_settings import CatSettings
+from itembank.pools.comparison import compare_releases
+from itembank.pools.models import Kind
+from itembank.pools.saved import find_pool
+
+PILOT = "pilot"
+
+
+class ScopeForm(forms.Form):
+    """For a whole domain, or for the saved pool that `pool` names."""
+
+    kind = forms.ChoiceField(
+        label=_("Kind"), choices=[*Kind.choices, (PILOT, _("Pilot form, with uncalibrated items"))]
+    )
+    purpose = forms.CharField(
+        label=_("Purpose"),
+        required=False,
+        help_text=_("Items whose rights name purposes are taken only for one of those."),
+    )
+
+    def __init__(self, *args: Any, bank: Bank, pool: str, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.bank, self.pool = bank, pool
+        if pool:
+            del self.fields["purpose"]
+        else:
+            self.fields = {"domain": domain_field(bank), **self.fields}
+
+    def recipe(self, kind: str, domain: Domain | None = None, purpose: str = "") -> releases.Recipe:
+        changes = {"kind": Kind.FORM, "pilot": True} if kind == PILOT else {"kind": kind}
+        code = domain.code if domain else ""
+        return recipe_for(self.bank, code, self.pool, purpose=purpose, **changes)
+
+
+class ReleaseForm(ScopeForm):
+    name = forms.CharField(label=_("Name"), help_text=_("Such as spring-2027. It cannot change."))
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("Delivery system"), max_length=100)
+    days = forms.IntegerField(
+        label=_("Days it lasts"), initial=365, min_value=1, max_value=MAX_DAYS
+    )
+
+
+@bank_page("releases")
+def release_list(visit: Visit) -> HttpResponse:
+    rows = visit.bank.releases.select_related("domain").annotate(size=Count("items"))
+    return visit.render("pools/list.html", page=visit.paginate(rows.order_by("-pk")))
+
+
+@bank_page("releases", Can.MAINTAIN, FORM)
+def new_release(visit: Visit) -> HttpResponse:
+    def create(name: str, **scope: Any) -> HttpResponse:
+        release = releases.freeze_release(visit.actor, form.recipe(**scope), name)
+        return visit.redirect("release", release.name, saying=gettext("The release is frozen."))
+
+    given = visit.request.GET.dict()
+    named = given.get("pool", "")
+    pool = find_pool(visit.bank, named) if named else None
+    form = bound(ReleaseForm, visit.request, bank=visit.bank, pool=named, initial=given)
+    return attempt(form, create) or visit.render(
+        "pools/new.html", form=form, pool=pool, pools=visit.bank.pools.all()
+    )
+
+
+@bank_page("releases", Can.MAINTAIN)
+def preview(visit: Visit) -> HttpResponse:
+    form = ScopeForm(visit.request.GET, bank=visit.bank, pool=visit.request.GET.get("pool", ""))
+    try:
+        readiness = check_release(form.recipe(**form.cleaned_data)) if form.is_valid() else None
+    except Refusal as refusal:
+        return visit.render("pools/preview.html", refusal=refusal)
+    return visit.render("pools/preview.html", readiness=readiness)
+
+
+@bank_page("releases")
+def release(visit: Visit, name: str) -> HttpResponse:
+    found = releases.find_release(visit.bank, name)
+    entries = releases.entries_of(found)
+    settings = CatSettings.of(found.cat_settings)
+    return visit.render(
+        "pools/release.html",
+        release=found,
+        page=visit.paginate(entries),
+        withdrawn=releases.withdrawn(entries),
+        settings=cat_form.describe(settings) if found.cat_settings else [],
+        counts=[*settings.subdomain_shares.items(), *settings.demand_shares.items()],
+        others=found.domain.releases.exclude(pk=found.pk).values_list("name", flat=True),
+    )
+
+
+@bank_page("releases")
+def compare(visit: Visit, name: str) -> HttpResponse:
+    names = (visit.request.GET.get("with", ""), name)
+    before, after = sorted(
+        (releases.find_release(visit.bank, n) for n in names), key=lambda r: r.pk
+    )
+    return visit.render("pools/compare.html", comparison=compare_releases(before, after))
+
+
+@bank_page("releases", Can.MAINTAIN, FORM)
+def tokens(visit: Visit, name: str) -> HttpResponse:
+    def show(form: TokenForm, secret: str = "") -> HttpResponse:
+        return visit.render("pools/tokens.html", release=found, form=form, secret=secret)
+
+    def create(**values: Any) -> HttpResponse:
+        return show(TokenForm(), delivery.create_delivery_token(visit.actor, found, **values)[1])
+
+    found, form = releases.find_release(visit.bank, name), bound(TokenForm, visit.request)
+    return attempt(form, create) or show(form)
+
+
+@bank_page("releases", Can.MAINTAIN, POST)
+def revoke(visit: Visit, name: str, pk: int) -> HttpResponse:
+    delivery.revoke_delivery_token(visit.actor, releases.find_release(visit.bank, name), pk)
+    return visit.redirect("delivery-tokens", name, saying=gettext("The token is revoked."))
+
+
+urlpatterns = [
+    path("releases/", release_list, name="releases"),
+    path("new-release/", new_release, name="new-release"),
+    path("new-release/preview/", preview, name="preview-release"),
+    path("releases/<str:name>/", release, name="release"),
+    path("releases/<str:name>/compare/", compare, name="compare-releases"),
+    path("releases/<str:name>/tokens/", tokens, name="delivery-tokens"),
+    path("releases/<str:name>/tokens/<int:pk>/revoke/", revoke, name="revoke-delivery-token"),
+]

@@ -1,0 +1,70 @@
+"""The workbook into which paper answers are typed. It is a long response file."""
+
+import io
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+
+from django.utils.translation import gettext as _
+from xlsxwriter import Workbook
+
+from itembank.errors import Refusal
+from itembank.items.formats import Matrix, MultipleChoice, ShortAnswer, SingleChoice
+from itembank.items.models import ItemVersion
+
+MAX_ROWS = 300_000
+# The response import knows these in English whoever types, and keeps no remark.
+COLUMNS = {"person": 24, "booklet": 9, "position": 9, "item": 13, "answer": 22, "score": 8}
+COLUMNS["remark"] = 46
+
+
+def entry_sheet(name: str, booklets: Mapping[int, Sequence[ItemVersion]], copies: int) -> bytes:
+    if copies < 1 or copies * sum(map(len, booklets.values())) > MAX_ROWS:
+        message = _("A sheet takes from one copy up to {limit} answers. Choose fewer booklets.")
+        raise Refusal(message.format(limit=MAX_ROWS))
+    buffer = io.BytesIO()
+    plain = {"strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(buffer, {"in_memory": True, **plain}) as book:
+        sheet = book.add_worksheet("Answers")
+        # Typed as text, so that 1/2 does not become a date.
+        typed = book.add_format({"num_format": "@", "bg_color": "#FFF9E5", "border": 4})
+        bold, first = book.add_format({"bold": True}), book.add_format({"top": 1})
+        for at, width in enumerate(COLUMNS.values()):
+            sheet.set_column(at, at, width)
+        sheet.write_string(0, 0, _advice(), bold)
+        sheet.write_row(1, 0, COLUMNS, bold)
+        sheet.freeze_panes(2, 0)
+        row = 2
+        for number, versions in booklets.items():
+            hints = list(map(_hint, versions))
+            for copy in range(1, copies + 1):
+                for position, (version, (column, hint)) in enumerate(
+                    zip(versions, hints, strict=True), 1
+                ):
+                    cells = (f"{name} {number}-{copy}", number, position, version.structured_id)
+                    sheet.write_row(row, 0, cells, first if position == 1 else None)
+                    sheet.write_blank(row, list(COLUMNS).index(column), None, typed)
+                    sheet.write_string(row, len(COLUMNS) - 1, hint)
+                    row += 1
+    return buffer.getvalue()
+
+
+def _advice() -> str:
+    return _(
+        "Fill in the yellow cells. Type “{omitted}” for a skipped item. Leave unused copies empty."
+    ).format(omitted="omitted")
+
+
+def _hint(version: ItemVersion) -> tuple[str, str]:
+    """The column to type into, and what."""
+    response, last = version.content.response, ascii_uppercase[len(version.content.options) - 1]
+    match response:
+        case SingleChoice():
+            return "answer", _("One letter, A to {last}").format(last=last)
+        case MultipleChoice():
+            return "answer", _("All ticked letters, A to {last}").format(last=last)
+        case Matrix():
+            hint = _("A letter for each of {rows} rows, - for an open one")
+            return "answer", hint.format(rows=len(response.rows))
+        case ShortAnswer():
+            return "answer", _("What the person wrote")
+    return "score", _("Points, 0 to {top}").format(top=version.max_score)

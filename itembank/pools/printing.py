@@ -1,0 +1,132 @@
+"""Booklets on paper, with their answer key and the sheet for typing the answers in."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.banks.permissions import Can, require
+from itembank.errors import Refusal, some
+from itembank.items import markup, rights
+from itembank.items.media import read_media
+from itembank.items.models import ItemVersion, Status
+from itembank.items.versions import freeze
+from itembank.pools.designs import booklets_of, check_numbers
+from itembank.pools.models import Design
+
+AT_ONCE = 100  # booklets in one document; a browser's print preview gives up on more
+Booklets = dict[int, list[ItemVersion]]
+
+
+@transaction.atomic
+def printed_booklets(actor: Actor, design: Design, first: int = 1, last: int | None = None) -> str:
+    booklets = _hand_out(actor, design, "booklets", first, last)
+    if len(booklets) > AT_ONCE:
+        raise Refusal(_("Print up to {limit} booklets at a time.").format(limit=AT_ONCE))
+    _check_usable(design, booklets)
+    return _booklets(design, booklets)
+
+
+def printed_key(actor: Actor, design: Design, first: int = 1, last: int | None = None) -> str:
+    return _key(design, _hand_out(actor, design, "key", first, last))
+
+
+@transaction.atomic
+def printed_sheet(
+    actor: Actor, design: Design, first: int = 1, last: int | None = None, copies: int = 1
+) -> bytes:
+    from itembank.pools.entry_sheets import entry_sheet
+
+    return entry_sheet(design.name, _hand_out(actor, design, "sheet", first, last), copies)
+
+
+@transaction.atomic
+def printed_files(
+    actor: Actor, design: Design, first: int = 1, last: int | None = None, copies: int = 1
+) -> dict[str, bytes]:
+    """All three, as files that need no server."""
+    from itembank.pools.entry_sheets import entry_sheet
+
+    booklets = _hand_out(actor, design, "files", first, last)
+    _check_usable(design, booklets)
+    files = {
+        "answers.xlsx": entry_sheet(design.name, booklets, copies),
+        "key.html": _key(design, booklets, offline=True).encode(),
+        "style.css": Path(str(finders.find("itembank/style.css"))).read_bytes(),
+    }
+    address = reverse("media", args=[design.bank.slug, "-"]).removesuffix("-")
+    rest = iter(booklets.items())
+    while part := dict(islice(rest, AT_ONCE)):
+        html = _booklets(design, part, offline=True).replace(f'src="{address}', 'src="media/')
+        files[f"booklets-{min(part)}-{max(part)}.html"] = html.encode()
+    shown = {name for v in _versions(booklets) for h in _html(v) for name in markup.media_in(h)}
+    return files | {f"media/{name}": read_media(design.bank, name) for name in sorted(shown)}
+
+
+def unprintable(booklets: list[list[ItemVersion]]) -> list[str]:
+    """Items whose wording is kept elsewhere, or that hold a recording."""
+    return [
+        version.structured_id
+        for version in _versions(dict(enumerate(booklets)))
+        if not any(map(markup.shows_anything, _html(version)))
+        or any(map(markup.recordings_in, _html(version)))
+    ]
+
+
+@transaction.atomic
+def _hand_out(actor: Actor, design: Design, what: str, first: int, last: int | None) -> Booklets:
+    """Paper cannot follow an edit, so drafts on it are frozen."""
+    require(actor, design.bank, Can.MAINTAIN)
+    last = len(design.booklets) if last is None else last
+    check_numbers(design, first, last)
+    design.bank.lock()
+    booklets = dict(enumerate(booklets_of(design)[first - 1 : last], first))
+    freeze(_versions(booklets))
+    audit.record(actor, design.bank, "printed", design, what=what, first=first, last=last)
+    return booklets
+
+
+def _check_usable(design: Design, booklets: Booklets) -> None:
+    versions, today = _versions(booklets), timezone.localdate()
+    media, causes = rights.restricted_media(versions), []
+    for version in versions:
+        if version.status == Status.RETIRED:
+            causes.append(f"{version}: {_('It is retired.')}")
+        elif found := rights.obstacle(version.item, media[version.pk], design.purpose, today):
+            causes.append(f"{version}: {found[1]}")
+    if causes:
+        message = _("These booklets hold items that may no longer be used. {causes}")
+        raise Refusal(message.format(causes=some(causes, 3)))
+
+
+def _versions(booklets: Booklets) -> list[ItemVersion]:
+    return list(dict.fromkeys(version for row in booklets.values() for version in row))
+
+
+def _html(version: ItemVersion) -> tuple[str, ...]:
+    return (*(version.stimulus.pages if version.stimulus else ()), *version.content.html)
+
+
+def _booklets(design: Design, booklets: Booklets, **context: Any) -> str:
+    """An item is in many booklets, and is rendered once."""
+    views = {
+        version: render_to_string("items/candidate.html", {"version": version, "bank": design.bank})
+        for version in _versions(booklets)
+    }
+    pages = [(number, [views[version] for version in row]) for number, row in booklets.items()]
+    return render_to_string(
+        "pools/paper/booklets.html", {"design": design, "booklets": pages, **context}
+    )
+
+
+def _key(design: Design, booklets: Booklets, **context: Any) -> str:
+    context |= {"design": design, "booklets": booklets.items()}
+    return render_to_string("pools/paper/key.html", context)
