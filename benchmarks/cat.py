@@ -8,9 +8,11 @@ fastest of three runs on as many examinees as take it a second or two. The relia
 all did the same job, as far as so few examinees can.
 """
 
+import io
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 
 import numpy as np
@@ -118,7 +120,7 @@ def measure(program: Program) -> tuple[int, float, float]:
 def main() -> None:
     warnings.simplefilter("ignore")
     for title, programs in WORKLOADS.items():
-        with threadpool_limits(1):
+        with threadpool_limits(1), redirect_stdout(io.StringIO()):  # catsim prints
             rows = [(name, *measure(program)) for name, program in programs.items()]
         ours, *peers = (row[2] for row in rows)
         headers = "program", "examinees", "a second", "reliability"

@@ -9,7 +9,7 @@ from calibration.labels import Indices
 
 Priorities = NDArray[np.float32]
 # More than information can make up for. A closed class is used only when the others have run out.
-CLOSED = 400.0
+CLOSED = 1600.0
 ROUNDING = 1e-9
 
 

@@ -84,7 +84,7 @@ def recommend(
     def run(length: int) -> Report:
         plain = replace(rules, max_length=length, max_se=None, max_seconds=None, pass_mark=None)
         tuning = tune(pool, plain, rng, rare=cat.selector.tuning.rare, progress=progress)
-        test, theta = Cat(pool, plain, tuning), population(pool, min(found.examinees, 5000), rng)
+        test, theta = Cat(pool, plain, tuning), population(pool, min(found.examinees, 10_000), rng)
         return report(test, theta, simulate(test, theta, rng, progress=progress))
 
     if rules.may_stop_early:

@@ -20,8 +20,9 @@ NO_ITEM = -1
 LATTICE_STEP = 0.01
 EASY_CHANCE = 0.8
 LEAST_LOG_INFORMATION = -80.0
-NOT_RARE = CLOSED / 4  # a slot for rarely seen items gives way to content balance
-NOT_ADMITTED = 64 * CLOSED  # and content balance to the ceiling on exposure
+# A slot for rarely seen items gives way to exposure control, and that to content balance.
+NOT_ADMITTED = CLOSED / 4
+NOT_RARE = NOT_ADMITTED / 4
 TIE = 1e-6
 CACHE_CELLS = 2**16  # priorities are worked through in blocks that stay in the processor's cache
 
@@ -70,8 +71,10 @@ class Choices:
         # A draw for each item beforehand has the same effect as one whenever an item is selected.
         admission = np.array(selector.tuning.admission)
         limited = np.flatnonzero(admission < 1)
-        refused = rng.random((examinees, len(limited))) >= admission[limited]
-        self.barred[:, limited] = -NOT_ADMITTED * refused
+        miss = np.log((1 - rng.random((examinees, len(limited)))) / admission[limited])
+        # If no admitted item is left, the narrowest miss is taken. To take the most informative
+        # one would wear out just those items that the control is to spare.
+        self.barred[:, limited] = np.where(miss > 0, -NOT_ADMITTED * (1 + miss / 10), 0)
 
     def keep(self, rows: NDArray[np.bool_]) -> None:
         self.barred, self.used = self.barred[rows], self.used[:, rows]
@@ -136,8 +139,8 @@ def _among_best(priority: Priorities, among: int, rng: np.random.Generator) -> I
     for rank in range(among):
         places = starts + priority.argmax(axis=1, out=items[rank])
         values[rank], cells[places] = cells[places], -np.inf
-    # The draw must not reach into a closed class while an open one has items.
-    candidates = (values > values[0] - CLOSED / 2).sum(axis=0)
+    # The draw must not reach a closed class or an item not admitted while there are others.
+    candidates = (values > values[0] - NOT_ADMITTED / 2).sum(axis=0)
     ranks = (rng.random(count) * candidates).astype(np.intp)
     return np.where(candidates > 0, items[ranks, np.arange(count)], NO_ITEM)
 

@@ -11,8 +11,9 @@ from calibration.cat.reports import exposure
 from calibration.cat.simulation import Progress, population, simulate
 from calibration.items import Floats
 
-# Examinees in each round: small rounds get near, large ones settle.
-ROUGH_ROUNDS, FINE_ROUNDS = [500] * 10, [3000] * 12
+# Each round's examinees and gain. Small rounds get near, and falling gains average chance away.
+ROUGH_ROUNDS = [(500, 1.0)] * 8
+FINE_ROUNDS = [(3000, 1 / max(k, 1)) for k in range(-3, 10)]
 LEAST_ADMISSION = 1e-3
 
 
@@ -41,13 +42,13 @@ def _admit(cat: Cat, rng: np.random.Generator, progress: Progress | None) -> Tun
     margin = 3 * np.sqrt(ceiling * (1 - ceiling) / 2000)
     admission = np.ones(len(cat.pool.items))
     rounds = ROUGH_ROUNDS + FINE_ROUNDS
-    for number, examinees in enumerate(rounds):
+    for number, (examinees, gain) in enumerate(rounds):
         seen = _exposure(cat, examinees, rng)
         if number > len(ROUGH_ROUNDS) and seen.max() <= ceiling - margin / 4:
             break
         # No tuning can bring every item below the mean exposure.
-        aim = max(ceiling - margin, (ceiling + seen.mean()) / 2, seen.mean())
-        admission = (admission * aim / np.maximum(seen, 1e-9)).clip(LEAST_ADMISSION, 1)
+        aim = max(ceiling - margin, (ceiling + 2 * seen.mean()) / 3, seen.mean())
+        admission = (admission * (aim / np.maximum(seen, 1e-4)) ** gain).clip(LEAST_ADMISSION, 1)
         selector.tuning = replace(selector.tuning, admission=admission.tolist())
         if progress:
             progress((number + 1) / len(rounds))

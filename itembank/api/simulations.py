@@ -14,6 +14,7 @@ from itembank.simulations.models import Source
 class NewSimulation(serializers.Serializer):
     domain = serializers.CharField(required=False)
     release = serializers.CharField(required=False)
+    pool = serializers.CharField(required=False)
     items = serializers.ChoiceField(Source.choices, source="source", required=False)
     purpose = serializers.CharField(required=False, allow_blank=True)
     settings = serializers.DictField(required=False, help_text="CAT settings, such as max_length")

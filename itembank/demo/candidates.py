@@ -8,6 +8,7 @@ import polars as pl
 from django.core.files.base import ContentFile
 from scipy.special import expit
 
+from calibration import Item, cat
 from itembank.demo.catalogue import DemoItem
 from itembank.items.formats import Matrix, MultipleChoice, SingleChoice
 
@@ -37,18 +38,11 @@ def adaptive_tests(
     drifted: bool,
 ) -> ContentFile:
     """Items are chosen by their banked difficulties, and answered by their true ones."""
-    b = np.array([(item.b or 0) + drifted * item.drift for item in items.values()])
-    theta = rng.normal(mean, 1, MONTHLY_PERSONS)
-    people, estimate = np.arange(MONTHLY_PERSONS), np.zeros(MONTHLY_PERSONS)
-    seen = np.zeros((MONTHLY_PERSONS, TEST_LENGTH), int)
-    right = np.zeros(seen.shape, bool)
-    for step in range(TEST_LENGTH):
-        distance = np.abs(estimate[:, None] - banked)
-        distance[people[:, None], seen[:, :step]] = np.inf
-        item = seen[:, step] = distance.argsort()[people, rng.integers(BEST_FEW, size=len(people))]
-        right[:, step] = rng.random(len(people)) < expit(theta - b[item])
-        estimate += (right[:, step] - expit(estimate - np.take(banked, item))) / (1.25 + step / 4)
-    return _file(rng, items, seen, right, day, f"tests-{day:%Y-%m}")
+    truth = [Item(((item.b or 0) + drifted * item.drift,)) for item in items.values()]
+    rules = cat.Rules(TEST_LENGTH, exposure_control="randomesque", among_best=BEST_FEW)
+    test = cat.Cat(cat.Pool([Item((b,)) for b in banked]), rules)
+    log = cat.simulate(test, rng.normal(mean, 1, MONTHLY_PERSONS), rng, truth=truth)
+    return _file(rng, items, log.items.T, log.scores.T == 1, day, f"tests-{day:%Y-%m}")
 
 
 def _file(

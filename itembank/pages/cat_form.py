@@ -102,7 +102,7 @@ class CatSettingsForm(forms.Form):
 def describe(settings: CatSettings) -> list[tuple[Any, Any]]:
     """The label and value of the length, and of each setting that is not the standard CAT's."""
     values, standard = settings.as_dict(), CatSettings().as_dict()
-    rows = [(_LENGTH[1], settings.max_length)]
+    rows: list[tuple[Any, Any]] = [(_LENGTH[1], settings.max_length)]
     for name, label, _help in (field for group in _GROUPS.values() for field in group):
         if (value := values[name]) != standard[name]:
             rows.append(
@@ -115,7 +115,7 @@ def _field(name: str, **options: Any) -> forms.Field:
     """Takes its limits from the settings' own types."""
     if name in _CHOICES:
         return forms.ChoiceField(choices=_CHOICES[name], **options)
-    kind = _TYPES[name]
+    kind: Any = _TYPES[name]
     if isinstance(kind, msgspec.inspect.BoolType):
         return forms.BooleanField(**options)
     kind = kind.types[0] if isinstance(kind, msgspec.inspect.UnionType) else kind

@@ -29,7 +29,7 @@ STOPS = {
 
 
 class TestForm(CatSettingsForm):
-    """Which test: a release's, or one on the bank's items. `like` fills the fields."""
+    """Which test: a release's, a pool's, or one on the bank's items. `like` fills the fields."""
 
     source = forms.ChoiceField(label=_("Items"), choices=Source.choices[:2])
     purpose = forms.CharField(
@@ -40,14 +40,17 @@ class TestForm(CatSettingsForm):
 
     def __init__(self, *args: Any, bank: Bank, like: dict[str, Any]) -> None:
         super().__init__(*args, cat_settings=CatSettings.of(like["settings"]), initial=like)
-        self.bank, self.release = bank, like["release"]
+        self.bank, self.release, self.pool = bank, like["release"], like["pool"]
+        self.named = self.release or self.pool
         self.fields["domain"] = domain_field(bank)
-        for name in ("domain", "source", "purpose") if self.release else ():
+        for name in ("domain", "source", "purpose") if self.named else ():
             del self.fields[name]
 
     def request(self, cat_settings: CatSettings, domain: Any = None, **more: Any) -> orders.Request:
         code = domain.code if domain else ""
-        return orders.request_for(self.bank, code, self.release, cat_settings.as_dict(), **more)
+        return orders.request_for(
+            self.bank, code, self.release, self.pool, cat_settings.as_dict(), **more
+        )
 
 
 class SimulationForm(TestForm):
@@ -83,13 +86,13 @@ class SimulationForm(TestForm):
 
 
 def asked_for(visit: Visit) -> dict[str, Any]:
-    """The request that the address names: an earlier simulation's, a release's or a domain's."""
+    """The request that the address names: of a simulation, release, pool or domain."""
     bank, asked = visit.bank, visit.request.GET
     if "like" in asked:
         return _numbered(visit, "like")[0].request
     domain = asked.get("domain") or bank.domains.values_list("code", flat=True)[0]
-    release = asked.get("release", "")
-    return orders.request_for(bank, "" if release else domain, release).as_dict()
+    release, pool = asked.get("release", ""), asked.get("pool", "")
+    return orders.request_for(bank, "" if release or pool else domain, release, pool).as_dict()
 
 
 def _numbered(visit: Visit, name: str) -> list[Simulation]:
@@ -111,8 +114,12 @@ def new_simulation(visit: Visit) -> HttpResponse:
         return visit.start(orders.simulation_order(visit.bank, form.request(**values)))
 
     form = bound(SimulationForm, visit.request, bank=visit.bank, like=asked_for(visit))
-    releases = visit.bank.releases.filter(kind=Kind.POOL)[:6]
-    return attempt(form, start) or visit.render("simulations/new.html", form=form, recent=releases)
+    return attempt(form, start) or visit.render(
+        "simulations/new.html",
+        form=form,
+        releases=visit.bank.releases.filter(kind=Kind.POOL)[:8],
+        pools=visit.bank.pools.all()[:20],
+    )
 
 
 @bank_page("simulation")

@@ -165,11 +165,19 @@ class Design:
 
     def _check_ceiling(self) -> None:
         rules, size = self.rules, len(self.scored)
+        if rules.exposure_control != "sympson_hetter":
+            return
         length = min(rules.min_length if rules.may_stop_early else rules.max_length, size)
-        if rules.exposure_control == "sympson_hetter" and length > rules.max_exposure * size:
-            message = _(
-                "Tests of {length} from {size} items expose the average item to {mean:.0%} of the "
-                "examinees, so a ceiling of {ceiling:.0%} cannot hold. Raise it, or add items."
-            )
-            values = {"length": length, "size": size, "mean": length / size}
-            raise Refusal(message.format(ceiling=rules.max_exposure, **values))
+        demands = [(_("the pool"), length, size)] + [
+            (f"“{name}”", int(length * share + 1e-9), balance.classes.count(name))
+            for balance in rules.balances
+            for name, share in balance.targets.items()
+        ]
+        for name, places, items in demands:
+            if places > rules.max_exposure * items:
+                message = _(
+                    "Each test takes {places} of the {items} items of {name}, so a ceiling of "
+                    "{ceiling:.0%} on exposure cannot hold. Raise it, or add items."
+                )
+                values = {"places": places, "items": items, "name": name}
+                raise Refusal(message.format(ceiling=rules.max_exposure, **values))

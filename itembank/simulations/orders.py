@@ -8,10 +8,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from msgspec import Meta
 
-from itembank.banks.models import Bank
+from itembank.banks.models import Bank, Domain
 from itembank.banks.permissions import Can
 from itembank.errors import NotFound, Refusal
 from itembank.jobs.queue import Order
+from itembank.loop.pools import recipe_for
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.models import Kind
 from itembank.pools.releases import find_release
@@ -26,9 +27,10 @@ class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     domain: str
     settings: CatSettings
     release: str = ""
+    pool: str = ""  # a saved one
     source: Literal["calibrated", "provisional", "planned"] = "calibrated"
     purpose: str = ""
-    examinees: Annotated[int, Meta(ge=10, le=200_000)] = 5000
+    examinees: Annotated[int, Meta(ge=10, le=200_000)] = 20_000
     seed: Annotated[int, Meta(ge=0, le=2**53)] = 1
     reliability: Annotated[float, Meta(ge=0.3, le=0.99)] = 0.85  # the wanted one
     # For an item whose time is not known.
@@ -46,29 +48,27 @@ def request_for(
     bank: Bank,
     domain: str = "",
     release: str = "",
+    pool: str = "",
     settings: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Request:
-    """`settings` overrides those of the release, or of the standard CAT. None means the default."""
-    standing: dict[str, Any] = {}
+    """`settings` overrides the release's, the pool's or the standard ones. None is a default."""
     options = {name: value for name, value in options.items() if value is not None}
-    if release:
-        frozen = find_release(bank, release)
-        if frozen.kind != Kind.POOL:
-            raise Refusal(_("“{name}” is no CAT pool, so it is not adaptive.").format(name=release))
-        if domain and bank.domain(domain) != frozen.domain:
-            raise Refusal(_("The release “{name}” is of another domain.").format(name=release))
-        if options.get("source", Source.CALIBRATED) != Source.CALIBRATED:
-            raise Refusal(_("A release brings its own items. Ask for it or for another source."))
-        domain, standing, options["purpose"] = (
-            frozen.domain.code,
-            frozen.cat_settings,
-            frozen.purpose,
+    standing: dict[str, Any] = {}
+    if release or pool:
+        if (release and pool) or options.get("source", Source.CALIBRATED) != Source.CALIBRATED:
+            raise Refusal(_("A release or a pool brings its own items. Name one source only."))
+        own, options["purpose"], standing = (
+            _of_release(bank, release) if release else _of_pool(bank, pool)
         )
+        if domain and bank.domain(domain) != own:
+            raise Refusal(_("“{name}” is of another domain.").format(name=release or pool))
+        domain = own.code
     if not domain:
-        raise Refusal(_("Name a domain or a release."))
+        raise Refusal(_("Name a domain, a pool or a release."))
     checked = CatSettings.of({**standing, **(settings or {})})
-    values = {"domain": bank.domain(domain).code, "release": release, "settings": checked.as_dict()}
+    options |= {"release": release, "pool": pool}
+    values = {"domain": bank.domain(domain).code, "settings": checked.as_dict()}
     try:
         request = msgspec.convert(values | options, Request)
     except msgspec.ValidationError as error:
@@ -93,7 +93,7 @@ def title_of(bank: Bank, request: Request) -> str:
         "planned": _("{domain} ({count} planned items)"),
     }[request.source].format(domain=bank.domain(request.domain), count=request.planned_items)
     return _("{pool}, length {length}").format(
-        pool=request.release or pool, length=request.settings.max_length
+        pool=request.release or request.pool or pool, length=request.settings.max_length
     )
 
 
@@ -105,3 +105,15 @@ def find_simulation(bank: Bank, number: int) -> Simulation:
     if simulation := bank.simulations.filter(pk=number).first():
         return simulation
     raise NotFound(_("The bank has no simulation {number}.").format(number=number))
+
+
+def _of_release(bank: Bank, name: str) -> tuple[Domain, str, dict[str, Any]]:
+    release = find_release(bank, name)
+    if release.kind != Kind.POOL:
+        raise Refusal(_("“{name}” is no CAT pool, so it is not adaptive.").format(name=name))
+    return release.domain, release.purpose, release.cat_settings
+
+
+def _of_pool(bank: Bank, name: str) -> tuple[Domain, str, dict[str, Any]]:
+    recipe = recipe_for(bank, pool=name)
+    return recipe.domain, recipe.purpose, recipe.settings_for(recipe.select()).as_dict()

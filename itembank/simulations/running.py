@@ -39,7 +39,10 @@ def run(work: Work) -> None:
         test, report, request.reliability, rng, longest=LONGEST, progress=searching
     )
 
-    summary = asdict(report) | {"pool_size": len(design.scored), "recommendation": asdict(advice)}
+    summary: dict[str, Any] = asdict(report) | {
+        "pool_size": len(design.scored),
+        "recommendation": asdict(advice),
+    }
     details = {name: summary.pop(name) for name in ("by_length", "by_time")} | {
         "subdomains": summary.pop("shares"),
         "items": _items(design, tuning, summary.pop("exposure")),

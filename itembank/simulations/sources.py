@@ -11,9 +11,10 @@ from itembank.drift.models import DriftStatus, Verdict
 from itembank.errors import Refusal, some
 from itembank.items.lookup import latest_versions, versions_of
 from itembank.items.models import FormatName, ItemVersion, Status
+from itembank.loop.pools import recipe_for
 from itembank.parameters.curves import item_of
 from itembank.parameters.history import current_records
-from itembank.parameters.models import Adoption, ModelName, ScaleState
+from itembank.parameters.models import Adoption, ModelName
 from itembank.pools import releases
 from itembank.pools.adaptive import Design, Member, members_of
 from itembank.responses.batches import read_batch
@@ -28,8 +29,9 @@ TIMED_BATCHES = 12  # the newest, which is a year of monthly ones
 
 def design_of(bank: Bank, request: Request, *, timed: bool = True) -> tuple[Design, list[str]]:
     """The test, and notes on what had to be assumed. Without `timed`, no batch is opened."""
-    domain = bank.domain(request.domain)
-    scale = ScaleState.objects.filter(scale__domain=domain).order_by("pk").last()
+    code = "" if request.pool else request.domain
+    recipe = recipe_for(bank, code, request.pool, purpose=request.purpose)
+    domain, scale = recipe.domain, recipe.scale
     notes: list[str] = []
     if request.release:
         release = releases.find_release(bank, request.release)
@@ -40,9 +42,9 @@ def design_of(bank: Bank, request: Request, *, timed: bool = True) -> tuple[Desi
     elif request.source == Source.PROVISIONAL:
         members = _provisional(domain, request, notes)
     else:
-        members = _releasable(domain, request.purpose)
+        members = _releasable(recipe)
     if request.settings.pretest_slots and request.source == Source.CALIBRATED:
-        members += _pretest(domain, request.purpose, members)
+        members += _pretest(recipe, members)
     if request.settings.rare_slots:
         unseen = Verdict.objects.filter(watch__domain=domain, status=DriftStatus.TOO_LITTLE_DATA)
         rare = set(unseen.values_list("version__structured_id", flat=True))
@@ -52,25 +54,23 @@ def design_of(bank: Bank, request: Request, *, timed: bool = True) -> tuple[Desi
     return Design(members, request.settings, scale), notes
 
 
-def _releasable(domain: Domain, purpose: str) -> list[Member]:
-    selection = releases.select_items(domain, purpose=purpose)
+def _releasable(recipe: releases.Recipe) -> list[Member]:
+    selection = recipe.select()
     if not selection.taken:
         message = _(
-            "No item in {domain} could be released, so there is no test yet. You can simulate "
+            "No item in {pool} could be released, so there is no test yet. You can simulate "
             "provisional parameters or a planned pool. {causes}"
         )
-        causes = [f"{entry['id']}: {entry['reason']}" for entry in selection.left_out]
-        raise Refusal(message.format(domain=domain, causes=some(causes, 3)).strip())
+        pool = recipe.pool or recipe.domain
+        raise Refusal(message.format(pool=pool, causes=selection.causes).strip())
     return members_of([(v, item_of(record)) for v, record in selection.taken if record])
 
 
-def _pretest(domain: Domain, purpose: str, members: Sequence[Member]) -> list[Member]:
+def _pretest(recipe: releases.Recipe, members: Sequence[Member]) -> list[Member]:
     """The items that lack only their calibration, and are not in the test in another version."""
-    left_out = releases.select_items(domain, purpose=purpose).left_out
-    ids = {entry["id"] for entry in left_out if entry["code"] == "uncalibrated"}
     present = {member.version.item_id: member.version for member in members if member.version}
-    current = versions_of(domain.bank).filter(item__domain=domain).current()
-    new = [v for v in current if v.structured_id in ids and v.item_id not in present]
+    usable = replace(recipe, pilot=True).select().taken
+    new = [version for version, record in usable if not record and version.item_id not in present]
     return members_of([(version, None) for version in (*new, *present.values())])[: len(new)]
 
 

@@ -1,12 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from django.core.management import CommandError
 
+from itembank.accounts.actors import OPERATOR
 from itembank.items.models import Item
+from itembank.items.versions import NewItem, create_items
+from itembank.loop.pools import save_pool
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.precision import expected_precision
 from itembank.pools.releases import entries_of, select_items
-from tests.builders import give_parameters, make_batch, make_items
+from itembank.pools.saved import Definition
+from itembank.reviews.approval import approve
+from tests.builders import draft, give_parameters, make_batch, make_items
 
 SHORT = "--domain", "M", "--length", 8, "--reliability", 0.4
 
@@ -26,6 +33,13 @@ def test_a_release_keeps_its_items_while_the_domain_gains_more(maths, release, s
     frozen = simulate("--release", "spring", "--length", 8, "--pretest-slots", 1)
     assert frozen["pool_size"] == 20
     assert sum(row["exposure"] for row in frozen["items"] if row["b"] is None) == pytest.approx(1)
+
+
+def test_a_saved_pool_brings_its_items_and_settings(maths, pool, simulate):
+    ids = [str(version) for version in pool[5:15]]
+    save_pool(OPERATOR, "middle", Definition(maths, items=ids, cat_settings={"max_length": 6}))
+    result = simulate("--pool", "middle")
+    assert (sorted(row["id"] for row in result["items"]), result["mean_length"]) == (ids, 6)
 
 
 def test_enemies_in_the_bank_never_meet(pool, simulate):
@@ -80,12 +94,12 @@ def test_a_planned_pool_needs_no_items_and_guessing_costs_reliability(simulate):
     [
         (("--domain", "L"), "No item in"),
         (("--domain", "L", "--items", "provisional"), "expected difficulty"),
-        ((), "Name a domain or a release"),
+        ((), "Name a domain, a pool or a release"),
         (("--domain", "M", "--length", 0), "max_length"),
         (("--domain", "M", "--max-se", "nan"), "max_se"),
         (("--domain", "M", "--seed", -1), "seed"),
         ((*SHORT, "--min-length", 9), "minimum length"),
-        ((*SHORT, "--exposure-control", "sympson_hetter"), "average item to 40%"),
+        ((*SHORT, "--exposure-control", "sympson_hetter"), "8 of the 20 items of the pool"),
         (("--release", "spring", "--domain", "L"), "another domain"),
         (("--domain", "M", "--length", 200, "--examinees", 60_000), "50000 examinees at most"),
     ],
@@ -127,3 +141,12 @@ def test_the_command_reproduces_the_published_table_of_mak_adapt(shared, command
     ours = [result["by_length"][int(length) - 1]["reliability"] for length in lengths]
     assert ours == pytest.approx(published, abs=0.02)
     assert result["spread"] <= 1
+
+
+def test_a_ceiling_that_one_small_subdomain_cannot_hold_is_refused(maths, pool, simulate):
+    small = replace(draft(maths), subdomain=maths.subdomain("2"))
+    versions = create_items(OPERATOR, maths.bank, [NewItem(small)] * 3)
+    approve(OPERATOR, maths.bank, [(version, 1) for version in versions])
+    give_parameters(versions)
+    with pytest.raises(CommandError, match="2 of the 3 items of “Change and Relationships”"):
+        simulate("--domain", "M", "--length", 4, "--exposure-control", "sympson_hetter")

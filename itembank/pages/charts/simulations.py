@@ -75,7 +75,8 @@ def _bias(axes: Axes, simulation: Simulation, style: dict[str, Any], alone: bool
 
 def _exposure(axes: Axes, simulation: Simulation, style: dict[str, Any], alone: bool) -> None:
     rows = [row for row in simulation.details["items"] if row["b"] is not None]
-    axes.scatter(*_columns(rows, "b", "exposure"), 14, alpha=0.7, clip_on=False, **style)
+    b, exposure = _columns(rows, "b", "exposure")
+    axes.scatter(b, exposure, 14, alpha=0.7, clip_on=False, **style)
     settings = simulation.request["settings"]
     if alone and settings["exposure_control"] == "sympson_hetter":
         axes.axhline(settings["max_exposure"], color=BAD, linestyle=":", label=_("Ceiling"))

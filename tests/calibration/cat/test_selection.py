@@ -86,15 +86,15 @@ def test_only_drawing_ties_spreads_equal_items_evenly():
     assert even.exposure == pytest.approx([0.1] * 40, abs=0.027)  # 4 SE
 
 
-@pytest.mark.parametrize("ceiling", [0.15, 0.3])
+@pytest.mark.parametrize("ceiling", [0.12, 0.3])
 def test_sympson_hetter_holds_its_ceiling_on_new_examinees(ceiling):
     classes = np.arange(120) % 4
     pool, rules = cat.Pool(mixed(120)), cat.Rules(12, balances=[cat.Balance(classes)])
     assert run(pool, rules)[1].max_exposure > 0.6
     rules = replace(rules, exposure_control="sympson_hetter", max_exposure=ceiling)
-    _, report = run(pool, rules, 5000, classes=classes)
+    _, report = run(pool, rules, 20_000, classes=classes)
     assert ceiling - 0.04 < report.max_exposure <= ceiling
-    assert report.mean_length == 12
+    assert (report.mean_length, report.spread) == (12, 0)
 
 
 def test_rules_that_need_tuning_do_not_run_without_it():

@@ -31,8 +31,9 @@ class Command(BankCommand):
         add = parser.add_argument
         add("--domain", metavar="D", default="")
         add("--release", metavar="NAME", default="", help="its items and settings")
-        add("--length", dest="max_length", metavar="N", type=int, help="30, or the release's")
-        add("--examinees", metavar="N", type=int, help="by default 5000")
+        add("--pool", metavar="NAME", default="", help="a saved pool's items and settings")
+        add("--length", dest="max_length", metavar="N", type=int, help="30, or the pool's")
+        add("--examinees", metavar="N", type=int, help="by default 20000")
         add("--seed", metavar="N", type=int, help="by default 1")
         add("--reliability", metavar="R", type=float, help="recommend a length for this (0.85)")
         add("--purpose", help="what the items' rights must cover")
