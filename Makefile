@@ -1,8 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-# These tests need more than Python. CI runs them too, with `make test MARKERS=`.
-MARKERS ?= not (browser or services or consumer or install or libreoffice)
+# These tests need more than Python, or are slow. CI runs them too, with `make test MARKERS=`.
+MARKERS ?= not (browser or services or slow or consumer or install or libreoffice)
 
 .PHONY: run test lint
 
