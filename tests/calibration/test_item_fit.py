@@ -69,9 +69,17 @@ def test_q3_correlates_the_residuals_of_those_who_answered_both(rng):
     table[:200, 1] = table[220:, 2] = np.nan
     fit = calibrate(Responses.from_wide(table), "3pl")
     expected = np.arange(3) @ probabilities([fit.items[0], fit.items[1]], fit.posterior.eap)
-    assert fit.q3.values[0, 1] == approx(np.corrcoef((table[:, :2].T - expected)[:, 200:])[0, 1])
-    assert fit.q3.n[1, 2] == 20
-    assert np.isnan(fit.q3.values[1, 2])
+    q3 = fit.q3.matrix()
+    assert q3[0, 1] == approx(np.corrcoef((table[:, :2].T - expected)[:, 200:])[0, 1])
+    assert fit.q3.n[0] == 300
+    assert np.isnan(q3[1, 2])  # only 20 persons answered both
+
+
+def test_q3_is_the_same_in_blocks_of_items(rng, table, monkeypatch):
+    responses = Responses.from_wide(thin_out(rng, table, 6))
+    whole = calibrate(responses).q3.matrix()
+    monkeypatch.setattr("calibration.local_dependence.BLOCK", 7)
+    assert calibrate(responses).q3.matrix() == approx(whole, nan_ok=True)
 
 
 def test_eap_reliability_is_the_squared_correlation_with_the_truth(rng):

@@ -132,7 +132,7 @@ def _rasch(data, theirs):
 def _slopes(data, theirs):
     fit, figures = _calibrated(data, "2pl")
     figures |= _abilities(data, fit.items, ["wle", "map"])
-    return figures | {"q3": fit.q3.values[np.triu_indices(len(fit.items), 1)]}
+    return figures | {"q3": fit.q3.matrix()[np.triu_indices(len(fit.items), 1)]}
 
 
 def _guessing(data, theirs):
