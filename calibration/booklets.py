@@ -1,6 +1,7 @@
 """Finds the persons who had the same set of items."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.labels import Indices
 
@@ -13,9 +14,12 @@ def number_booklets(person: Indices, item: Indices, persons: int) -> tuple[Indic
     items = int(item.max(initial=0)) + 1
     if len(item) == persons * items > 0:
         return np.zeros(persons, dtype=np.intp), np.zeros(1, dtype=np.intp)
-    # Two different sets have the same sum of random 64-bit numbers with a chance of 2⁻⁶⁴.
-    marks = np.random.PCG64(0).random_raw(items)
     sums = np.zeros(persons, dtype=np.uint64)
-    np.add.at(sums, person, marks.take(item))
+    np.add.at(sums, person, marks(items).take(item))
     _, first, booklet = np.unique(sums, return_index=True, return_inverse=True)
     return booklet, first
+
+
+def marks(count: int) -> NDArray[np.uint64]:
+    """Fixed random numbers. Two different sets of them have the same sum with a chance of 2⁻⁶⁴."""
+    return np.random.PCG64(0).random_raw(count)

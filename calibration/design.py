@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from calibration.booklets import marks
 from calibration.items import Floats
 from calibration.labels import Indices
 
@@ -93,12 +94,10 @@ def sum_rows(rows: Matrix, index: Indices, size: int, weights: Floats | None = N
 
 
 def _fingerprints(answers: sparse.csr_array, population: Indices) -> NDArray[np.integer]:
-    """Sums of fixed random 64-bit numbers: two different booklets agree with a chance of 2⁻⁶⁴."""
+    """Equal for the persons of one booklet."""
     persons, cells = answers.shape
     if answers.nnz == persons * cells:
         return population
-    marks = np.random.PCG64(0).random_raw(cells + int(population.max()) + 1)
-    return (
-        np.add.reduceat(marks.take(answers.indices), answers.indptr[:-1])
-        + marks[cells + population]
-    )
+    mark = marks(cells + int(population.max()) + 1)
+    sums = np.add.reduceat(mark.take(answers.indices), answers.indptr[:-1])
+    return sums + mark[cells + population]
