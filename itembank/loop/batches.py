@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from itembank.analyses.orders import classical_order
@@ -34,10 +35,13 @@ def _importing(work: Work, file_name: str, data: bytes) -> Iterator[None]:
     """The block is the last step of the transaction that stores the batch."""
     options = msgspec.convert(work.arguments["options"], ResponseOptions)
     work.report(0, _("Reading and checking the answers"))
+    compared = work.bank.batches.aggregate(pk=Max("pk", default=0))["pk"]
     read = read_responses(work.bank, file_name, data, options, lambda done: work.report(0.9 * done))
     work.report(0.9, _("Storing the batch"))
     with work.finishing() as result:
         work.bank.lock()
+        if work.bank.batches.filter(pk__gt=compared).exists():  # it may hold some of these answers
+            read = read_responses(work.bank, file_name, data, options)
         name = work.arguments["name"] or unused_name(work.bank, file_name)
         batch, is_new = store_batch(
             work.actor, work.bank, read.prepared, name, timed_paper=work.arguments["timed_paper"]
