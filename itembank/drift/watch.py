@@ -35,6 +35,7 @@ class Assessment:
 
 def assess(domain: Domain, progress: Callable[[float], None] = lambda _done: None) -> Assessment:
     inputs = lookup.inputs_of(domain)
+    domain.bank.refresh_from_db()  # its rules must be no older than `inputs`
     batches = list(batches_in(domain))
     standings = standings_in(domain, batches)
     if not standings:

@@ -32,21 +32,33 @@ def keep_schedules() -> None:
     """Starts maintenance where it is due, and a drift check where an adoption has outdated one."""
     discard_expired()
     for bank in Bank.objects.all():
-        orders = [check_order(d) for d in watched_domains(bank) if not is_up_to_date(d)]
-        due = next_maintenance(bank)
-        if due and due <= timezone.now() and bank.items.exists():
-            orders = [maintenance_order()]  # which includes the checks
-        for order in orders:
-            _submit_once(bank, order)
+        if _orders_due(bank):
+            _submit_due(bank)
+
+
+def _orders_due(bank: Bank) -> list[Order]:
+    due = next_maintenance(bank)
+    if due and due <= timezone.now() and bank.items.exists():
+        if bank.jobs.filter(kind="maintain", state__in=UNFINISHED).exists():
+            return []
+        if not _is_held(bank, maintenance_order()):
+            return [maintenance_order()]  # which includes the checks
+    outdated = (check_order(d) for d in watched_domains(bank) if not is_up_to_date(d))
+    return [order for order in outdated if not _is_held(bank, order)]
 
 
 @transaction.atomic
-def _submit_once(bank: Bank, order: Order) -> None:
+def _submit_due(bank: Bank) -> None:
+    """Looks again under the lock, as another timer or a job may just have done the work."""
     bank.lock()
+    for order in _orders_due(bank):
+        submit(OPERATOR, bank, order)
+
+
+def _is_held(bank: Bank, order: Order) -> bool:
     alike = bank.jobs.filter(kind=order.kind, arguments=order.arguments)
     stopped = alike.filter(
         state__in=(State.FAILED, State.CANCELLED),
         finished_at__gt=timezone.now() - PAUSE_AFTER_FAILURE,
     )
-    if not (alike.filter(state__in=UNFINISHED) | stopped).exists():
-        submit(OPERATOR, bank, order)
+    return (alike.filter(state__in=UNFINISHED) | stopped).exists()

@@ -8,6 +8,7 @@ from itembank.accounts.actors import OPERATOR
 from itembank.banks.administration import configure
 from itembank.banks.models import Bank
 from itembank.items.rights import Terms, set_rights
+from itembank.jobs.queue import cancel
 from itembank.loop.schedule import keep_schedules
 from itembank.parameters.models import Adoption
 from tests.builders import give_parameters, make_batch
@@ -87,3 +88,11 @@ def test_an_adoption_has_the_watch_checked_again(bank, pool, run_jobs):
     give_parameters(pool[:1], 1.0)
     keep_schedules()
     assert bank.jobs.count() == 2
+
+
+def test_drift_is_checked_while_maintenance_pauses_after_a_failure(bank, pool):
+    age(bank, 31)
+    keep_schedules()
+    cancel(OPERATOR, bank.jobs.get())
+    keep_schedules()
+    assert sorted(bank.jobs.values_list("kind", flat=True)) == ["check_drift", "maintain"]
