@@ -120,8 +120,16 @@ def describe_link(placed: Placed, name: Callable[[str], Row]) -> Row | None:
     return {"method": link.method, **rounds[last], "rounds": rounds, "items": anchors}
 
 
+def effect_of_position(bands: Sequence[Sequence[float]]) -> pl.Expr:
+    """0 for an answer with no position. The outer bands reach without end."""
+    effect = pl.when(pl.col("position").is_null()).then(0.0).otherwise(bands[0][2])
+    for first, _last, size in bands[1:]:
+        effect = pl.when(pl.col("position") >= first).then(size).otherwise(effect)
+    return effect
+
+
 def _position_effects(answers: Answers, bands: Sequence[Sequence[float]]) -> dict[str, float]:
-    """Each item's mean effect over the places that it had. The outer bands reach without end."""
+    """Each item's mean effect over the places that it had."""
     if not bands:
         return {}
     if answers.frame["position"].has_nulls():
@@ -131,9 +139,6 @@ def _position_effects(answers: Answers, bands: Sequence[Sequence[float]]) -> dic
                 "each item stood. Import them as a long table with the column “position”."
             )
         )
-    effect = pl.lit(bands[0][2])
-    for first, _last, size in bands[1:]:
-        effect = pl.when(pl.col("position") >= first).then(size).otherwise(effect)
-    placed = answers.frame.with_columns(effect=effect).group_by("version").agg(pl.mean("effect"))
+    placed = answers.frame.group_by("version").agg(effect=effect_of_position(bands).mean())
     means = dict(placed.iter_rows())
     return {label: means[v.pk] for label, v in answers.versions.items() if v.pk in means}

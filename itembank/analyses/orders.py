@@ -143,8 +143,12 @@ def dimensions_order(
     return _order(Kind.DIMENSIONS, title.format(domain=domain), domain, batches, only=list(only))
 
 
-def scores_order(domain: Domain, batches: Batches = (), run: Run | None = None) -> Order:
-    """By the estimates of `run`, or else by the adopted parameters."""
+def scores_order(
+    domain: Domain, batches: Batches = (), run: Run | None = None, expected_on: Sequence[str] = ()
+) -> Order:
+    """By the estimates of `run`, or else by the adopted parameters. `expected_on` names the items
+    and subdomains for the expected points, in place of the whole pool.
+    """
     if run is None:
         scale_of(domain)
     elif run.domain != domain:
@@ -156,6 +160,7 @@ def scores_order(domain: Domain, batches: Batches = (), run: Run | None = None) 
         domain,
         list(batches) or (run.batches.all() if run else ()),
         run=run and run.pk,
+        expected_on=list(expected_on),
     )
 
 

@@ -1,13 +1,15 @@
 """The job that scores persons. It stores them under their hashes, as the batches do."""
 
 import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
 import polars as pl
 from django.utils.translation import gettext as _
 
-from calibration import Item
+from calibration import Item, Responses
 from calibration.persons import (
     Method,
     ReportingScale,
@@ -19,6 +21,7 @@ from itembank.analyses.adoption import flaw, is_on_scale
 from itembank.analyses.answers import Answers, refusing
 from itembank.analyses.curves import items_of
 from itembank.analyses.estimates import histogram
+from itembank.analyses.linking import effect_of_position
 from itembank.analyses.models import WITH_ESTIMATES
 from itembank.analyses.runs import Findings, Source, find_run, naming, store
 from itembank.banks.models import Domain
@@ -36,15 +39,16 @@ GRID = np.linspace(-12, 12, 961)
 def run(work: Work) -> None:
     domain = work.bank.domain(work.arguments["domain"])
     source = Source(choose_batches(domain, work.arguments["batches"]), domain)
-    by_id, pool, scale = _parameters(domain, work.arguments["run"])
+    basis = _basis(domain, work.arguments["run"])
+    by_id, pool = basis.items, _subset(domain, basis, work.arguments["expected_on"])
     work.report(0, _("Reading the answers"))
-    answers = Answers.read(source, "person")
+    answers = Answers.read(source, "person", "position")
     versions = [answers.versions[label] for label in answers.responses.items.tolist()]
     items = {v.label: by_id[v.structured_id] for v in versions if v.structured_id in by_id}
     if not items:
         raise Refusal(_("None of the items in these batches has parameters. Calibrate them first."))
     with refusing():
-        table, reliabilities = _score(work, answers, items, pool, scale)
+        table, reliabilities = _score(work, answers, items, pool, basis)
     scores = table["score"].drop_nulls().to_numpy()
     summary = {
         "persons": len(table),
@@ -53,7 +57,7 @@ def run(work: Work) -> None:
         "sd": scores.std(),
         "reliability": reliabilities,
         "unlikely_patterns": (table["lz_star"] < UNLIKELY).sum(),
-        "scale": scale,
+        "scale": basis.scale,
     }
     details = {
         "items_left_out": [naming(v) for v in versions if v.label not in items],
@@ -65,43 +69,89 @@ def run(work: Work) -> None:
     store(work, source, Findings(summary, details, persons=buffer.getvalue()))
 
 
-def _parameters(
-    domain: Domain, number: int | None
-) -> tuple[dict[str, Item], list[Item], ReportingScale]:
-    """The items by ID, those of them that make up the pool, and the scale to report on."""
+@dataclass(frozen=True)
+class _Basis:
+    items: dict[str, Item]  # by ID
+    pool: Collection[str]
+    scale: ReportingScale
+    position_effects: Sequence[Sequence[float]] = ()
+
+
+def _basis(domain: Domain, number: int | None) -> _Basis:
     if number:
         calibration = find_run(domain.bank, number, *WITH_ESTIMATES)
         if why := flaw(calibration):
             raise Refusal(why)
         items = items_of(calibration.details["items"])
-        pool = list(items.values())
+        pool = list(items)
         if not is_on_scale(calibration):
             moments = calibration.summary["mean"], calibration.summary["variance"]
-            return items, pool, ReportingScale(500, 100, *moments)
+            return _Basis(items, pool, ReportingScale(500, 100, *moments))
     else:
         versions = versions_of(domain.bank).filter(item__domain=domain)
-        adopted = {pk: item_of(record) for pk, record in current_records(versions).items()}
         names = dict(versions.values_list("pk", "structured_id"))
-        items = {names[pk]: item for pk, item in adopted.items()}
-        current = versions.current().values_list("pk", flat=True)
-        pool = [adopted[pk] for pk in current if pk in adopted] or list(items.values())
+        items = {names[pk]: item_of(record) for pk, record in current_records(versions).items()}
+        current = versions.current().values_list("structured_id", flat=True)
+        pool = [name for name in current if name in items] or list(items)
     state = domain.scale.state
     scale = ReportingScale(state.reporting_mean, state.reporting_sd, state.mean, state.variance)
-    return items, pool, scale
+    return _Basis(items, pool, scale, state.position_effects)
+
+
+def _subset(domain: Domain, basis: _Basis, names: Sequence[str]) -> list[Item]:
+    """The pool, or those of it that `names` picks by subdomain, ID or source ID."""
+    versions = versions_of(domain.bank).filter(item__domain=domain)
+    rows = list(versions.values_list("structured_id", "item__source_id", "subdomain__name"))
+    pool = set(basis.pool)
+    chosen = set() if names else pool
+    for name in names:
+        found = {
+            id
+            for id, source_id, subdomain in rows
+            if (id == name.upper() and id in basis.items)
+            or (id in pool and (name == source_id or name.casefold() == subdomain.casefold()))
+        }
+        if not found:
+            message = _("“{name}” is no item or subdomain of {domain} that has parameters.")
+            raise Refusal(message.format(name=name, domain=domain))
+        chosen |= found
+    return [basis.items[id] for id in sorted(chosen)]
+
+
+def _as_placed(
+    answers: Answers, items: dict[str, Item], bands: Sequence[Sequence[float]]
+) -> tuple[Responses, dict[Any, Item]]:
+    """With position effects, an item counts as another one in each band."""
+    responses = answers.responses
+    if not bands:
+        return responses, items
+    effects, band = np.unique(
+        answers.frame.select(effect_of_position(bands)).to_series().to_numpy(), return_inverse=True
+    )
+    placed = {
+        place * len(effects) + k: replace(item, steps=tuple(s + effect for s in item.steps))
+        for place, label in enumerate(responses.items.tolist())
+        if (item := items.get(label))
+        for k, effect in enumerate(effects.tolist())
+    }
+    cell = responses.item.astype(np.intp) * len(effects) + band
+    return Responses.from_long(responses.person, cell, responses.score), placed
 
 
 def _score(
-    work: Work, answers: Answers, items: dict[str, Item], pool: list[Item], scale: ReportingScale
+    work: Work, answers: Answers, items: dict[str, Item], pool: list[Item], basis: _Basis
 ) -> tuple[pl.DataFrame, dict[str, float | None]]:
+    scale = basis.scale
+    responses, placed = _as_placed(answers, items, basis.position_effects)
     prior = {"mean": scale.population_mean, "variance": scale.population_variance}
     figures: dict[str, Any] = {}
     reliabilities = {}
     for place, method in enumerate(get_args(Method)):
         work.report(0.2 + 0.15 * place, _("Estimating: {method}").format(method=method.upper()))
-        found = estimate_abilities(answers.responses, items, method, **prior)
+        found = estimate_abilities(responses, placed, method, **prior)
         figures |= {method: found.theta, f"se_{method}": found.se}
         reliabilities[method] = found.reliability
-    theta, fit = figures["wle"], person_fit(answers.responses, items, figures["wle"])
+    theta, fit = figures["wle"], person_fit(responses, placed, figures["wle"])
     figures = {
         "score": scale.score(theta),
         "se_score": scale.standard_error(figures["se_wle"]),

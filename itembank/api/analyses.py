@@ -73,6 +73,7 @@ class NewDimensionCheck(Data):
 
 class NewScores(Data):
     run = serializers.IntegerField(required=False, help_text="By default the adopted parameters.")
+    expected_on = texts("Items or subdomains for the expected points. By default the pool.")
 
 
 class ParameterFile(serializers.Serializer):

@@ -195,6 +195,13 @@ class DimensionsForm(AnalysisForm):
 class ScoresForm(AnalysisForm):
     lead = _("Gives each person a score with its standard error, to download as a file.")
     button = _("Compute scores")
+    advanced = ("batches", "expected_on")
+
+    expected_on = ListField(
+        label=_("Expected points on"),
+        required=False,
+        help_text=_("Item IDs or subdomains, separated by commas. By default the whole pool."),
+    )
 
     def prepare(self, bank: Bank) -> None:
         runs = bank.runs.filter(kind__in=WITH_ESTIMATES)

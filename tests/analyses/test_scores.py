@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from django.core.management import CommandError
 
+from itembank.accounts.actors import OPERATOR
 from itembank.analyses.models import Run
+from itembank.parameters.history import update_scale
 from tests.analyses.data import DIFFICULTIES, draw, store, store_miskeyed
 from tests.builders import make_items
 
@@ -100,3 +102,25 @@ def test_a_stale_run_scores_nobody(items, rng, calibrate, command, scores):
     command("correct-key", "main", items[0], "C")
     with pytest.raises(CommandError, match="stale"):
         scores("--run", result["run"])
+
+
+def test_expected_points_can_be_on_chosen_items_or_a_subdomain(banked, three, scores):
+    def expected(*names):
+        options = [part for name in names for part in ("--expected-on", name)]
+        return float(scores(*options, ids="Kestrel-01")[0]["expected_points"])
+
+    chances = 1 / (1 + np.exp(DIFFICULTIES[:2]))
+    assert expected(banked[0], banked[1], banked[1]) == pytest.approx(chances.sum(), abs=1e-3)
+    assert expected("quantity") == pytest.approx(6, abs=1e-3)
+    with pytest.raises(CommandError, match="“Space and Shape” is no item or subdomain"):
+        expected("Space and Shape")
+
+
+def test_scores_allow_for_the_scales_position_effects(maths, banked, scores):
+    update_scale(OPERATOR, maths.scale, position_effects=[[1, 12, -0.3], [13, 24, 0.3]])
+    half = np.tile(np.arange(12) < 6, (2, 1))
+    places = {"person": [["early"], ["late"]], "position": np.arange(1, 25).reshape(2, 12)}
+    store(banked, half, columns=places)
+    store(banked, half[:1], "no positions", columns={"person": "unplaced"})
+    rows = scores(ids="early\nlate\nunplaced")
+    assert [float(row["ml"]) for row in rows] == pytest.approx([-0.3, 0.3, 0], abs=1e-3)

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
 from django.core.files import File
 
@@ -19,18 +20,25 @@ class Command(AnalysisCommand):
         self.data_arguments(parser)
         add = parser.add_argument
         add("--run", dest="number", metavar="RUN", type=int, help="use its estimates")
+        add(
+            "--expected-on",
+            metavar="NAME",
+            action="append",
+            default=[],
+            help="an item or subdomain for the expected points; by default the pool",
+        )
         add("--ids", metavar="FILE", type=file_argument, help="a table with the persons' IDs")
         add("--out", metavar="FILE", type=out_path, required=True)
 
     def run(
-        self, domain: str, batches: list[str], number: int | None, ids: File | None, out: Path
+        self, domain: str, number: int | None, ids: File | None, out: Path, **options: Any
     ) -> Result:
         from itembank.analyses.score_files import download_scores, require_any_in
         from itembank.loop.scores import read_ids
 
         calibration = None if number is None else find_run(self.bank, number, *WITH_ESTIMATES)
         chosen = self.bank.domain(domain)
-        order = scores_order(chosen, batches, calibration)
+        order = scores_order(chosen, run=calibration, **options)
         if identifiers := read_ids(ids):
             require_any_in(choose_batches(chosen, order.arguments["batches"]), identifiers)
         result = self.analyse(order)
