@@ -10,7 +10,8 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
@@ -20,8 +21,10 @@ from itembank.errors import Forbidden
 
 class Accounts(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "username_password_mismatch": _("The user name or the password is wrong."),
-        "too_many_login_attempts": _("Too many failed attempts. Try again in five minutes."),
+        "username_password_mismatch": gettext_lazy("The user name or the password is wrong."),
+        "too_many_login_attempts": gettext_lazy(
+            "Too many failed attempts. Try again in five minutes."
+        ),
     }
 
     def add_message(

@@ -55,8 +55,9 @@ class SecondFactor(factor.AuthenticateView):
 
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         # Without this field allauth would take the form for that of a security key.
-        request.POST = request.POST.copy()  # type: ignore[assignment]
-        request.POST.setdefault("code", "")
+        posted = request.POST.copy()
+        posted.setdefault("code", "")
+        request.POST = posted  # type: ignore[assignment]
         super().setup(request, *args, **kwargs)
 
 
