@@ -75,17 +75,15 @@ class Listing:
         # As a sum the column matches no index, so the database starts from the few.
         return versions.alias(bank_key=F("bank_id") + 0).filter(bank_key=self.bank.pk)
 
-    def window(
-        self, versions: VersionQuerySet, number: int, keys: Callable[[int, bool], list[int]]
-    ) -> Window:
-        """`keys` gives the first so many in order, and is told whether there are only few."""
+    def window(self, number: int, first_keys: Callable[[int], list[int]]) -> Window:
+        """`first_keys` gives the first so many in order. Those read ahead make up the count."""
         number = min(max(number, 1), LAST_PAGE)
         ahead = 2 * PAGE_SIZE if self.tests_rows and not self.is_short else FEW
         bound = (number - 1) * PAGE_SIZE + ahead
-        found = versions.order_by().values("pk")[: bound + 1].count()
+        keys = first_keys(bound + 1)
+        found = len(keys)
         number = min(number, max(found - 1, 0) // PAGE_SIZE + 1)
-        shown = keys(number * PAGE_SIZE, found <= bound) if found else []
-        shown = shown[(number - 1) * PAGE_SIZE :]
+        shown = keys[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
         rows = ItemVersion.objects.select_related("item", "subdomain", "demand").defer("data")
         by_key = rows.prefetch_related("item__tags").in_bulk(shown)
         page = [by_key[key] for key in shown]

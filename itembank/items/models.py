@@ -285,6 +285,7 @@ class DraftSave(Immutable):
 
     class Meta:
         constraints = [models.UniqueConstraint("version", "revision", name="revision_once")]
+        indexes = [models.Index("user", "version", name="save_by_author")]
 
     def __str__(self) -> str:
         return f"{self.version}@{self.revision}"

@@ -37,7 +37,9 @@ def save_view(actor: Actor, bank: Bank, name: str, query: str, *, shared: bool) 
         raise Refusal(_("Give the view a name of up to 60 characters."))
     if bank.saved_views.filter(owner=owner).exclude(name=name).count() >= MAX_VIEWS:
         raise Refusal(_("There are {limit} views already. Remove one.").format(limit=MAX_VIEWS))
-    view, _new = bank.saved_views.update_or_create({"query": query}, owner=owner, name=name)
+    view, _new = bank.saved_views.update_or_create(
+        owner=owner, name=name, defaults={"query": query}
+    )
     audit.record(actor, bank, "saved the view", view, shared=shared)
     return view
 

@@ -109,6 +109,8 @@ def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkCha
     if change == BulkChange():
         raise Refusal(_("Say what to change."))
     chosen = chosen_from(versions)
+    for version in chosen:
+        version.item.bank = bank
     drafts = _reclassified(chosen, change)
     differences = Vocabulary(bank).differences([(v.item, change.attributes) for v in chosen])
     hostile = dict(enemies.missing_pairs(chosen)) if change.make_enemies else {}

@@ -27,8 +27,8 @@ from itembank.items.models import (
     ItemVersion,
     Status,
     VersionQuerySet,
-    domain_places,
 )
+from itembank.items.rights.usability import items_maybe_ending, items_maybe_unclear
 from itembank.items.saved_views import view_named
 from itembank.loop import sorting
 from itembank.loop.filter_choices import NameFilter, filters_for, options_in
@@ -49,6 +49,7 @@ NEEDS = {
 _USES = [(stage.value, stage.label) for stage in (Stage.PILOT, Stage.OPERATIONAL)]
 _ORIGINS = [("own", _("The bank's own")), ("outside", _("From an outside source"))]
 _YES_NO = [("yes", _("Yes")), ("no", _("No"))]
+_SUSPECTS = {"rights": items_maybe_unclear, "renewal": items_maybe_ending}
 _RANGES = {"min": "gte", "max": "lte"}
 Versions = VersionQuerySet
 
@@ -134,9 +135,8 @@ class ItemFilter(filters.FilterSet):
         return sorting.in_order(self._matching().in_order(), self._order)
 
     def window(self, number: int) -> Window:
-        versions = self._matching()
-        keys = partial(sorting.first_keys, versions, self._order)
-        return self.listing.window(versions, number, keys)
+        keys = partial(sorting.first_keys, self._matching(), self._order)
+        return self.listing.window(number, keys)
 
     @property
     def _order(self) -> str:
@@ -156,7 +156,7 @@ class ItemFilter(filters.FilterSet):
 
     def by_domain(self, versions: Versions, _name: str, code: str) -> Versions:
         [domain] = (domain for domain in self.domains if domain.code == code)
-        return versions.filter(place__range=domain_places(domain.pk))
+        return versions.filter(subdomain__in=list(domain.subdomains.all()))
 
     def by_class(self, versions: Versions, name: str, text: str) -> Versions:
         classes = (each for domain in self.domains for each in getattr(domain, f"{name}s").all())
@@ -173,7 +173,7 @@ class ItemFilter(filters.FilterSet):
         return self._of_items(versions, Q(expected_seconds__lte=float(seconds)))
 
     def by_origin(self, versions: Versions, _name: str, origin: str) -> Versions:
-        return self._of_items(versions, Q(source="") if origin == "own" else ~Q(source=""))
+        return self._of_items(versions, Q(source="") if origin == "own" else Q(source__gt=""))
 
     def by_holder(self, versions: Versions, _name: str, holder: str) -> Versions:
         held = Item.objects.filter(rights__in=self.bank.rights.filter(holder=holder))
@@ -186,11 +186,8 @@ class ItemFilter(filters.FilterSet):
         """Whoever saved any version of the item."""
         saves = DraftSave.objects.filter(user__username=username)
         written = ItemVersion.objects.filter(Exists(saves.filter(version=OuterRef("pk"))))
-        first_saves = saves.values("version")[: FEW + 1]
-        few = ItemVersion.objects.filter(pk__in=first_saves)
-        if first_saves.count() > FEW:
-            return self.listing.among(versions, written)
-        return self.listing.among(versions, few)
+        first = ItemVersion.objects.filter(pk__in=saves.values("version").distinct()[: FEW + 1])
+        return self.listing.among(versions, written, candidates=first)
 
     def by_use(self, versions: Versions, _name: str, stage: str) -> Versions:
         uses = ReleaseItem.objects if stage == Stage.OPERATIONAL else BatchItem.objects
@@ -233,6 +230,8 @@ class ItemFilter(filters.FilterSet):
     def by_need(self, versions: Versions, _name: str, need: str) -> Versions:
         if need == "task":
             return self.listing.among(versions, pending_tasks(self.bank), "version__item")
+        if suspects := _SUSPECTS.get(need):
+            versions = self.listing.among(versions, suspects(self.bank), "pk")
         return in_need(self.bank, versions, need)
 
     def by_field(

@@ -32,13 +32,13 @@ def in_order(versions: VersionQuerySet, order: str) -> VersionQuerySet:
     ).order_by(by_b, by_record, "place", "item_id")
 
 
-def first_keys(versions: VersionQuerySet, order: str, count: int, are_few: bool) -> list[int]:
+def first_keys(versions: VersionQuerySet, order: str, count: int) -> list[int]:
     """As `in_order`, but it never sorts many: difficulties are read from their own index."""
-    if are_few or order.lstrip("-") in _COLUMNS:
+    if order.lstrip("-") in _COLUMNS or versions.values("pk")[:count].count() < count:
         return list(in_order(versions, order).values_list("pk", flat=True)[:count])
     records = ParameterRecord.objects.filter(
         Exists(Adoption.objects.filter(record=OuterRef("pk"), is_current=True)),
         Exists(versions.filter(pk=OuterRef("version"))),
     ).order_by(order, order.replace("b", "pk"))
     keys = list(records.values_list("version", flat=True)[:count])
-    return keys + first_keys(versions.filter(~CALIBRATED), "id", count - len(keys), are_few)
+    return keys + first_keys(versions.filter(~CALIBRATED), "id", count - len(keys))

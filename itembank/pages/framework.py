@@ -44,7 +44,8 @@ class DomainForm(forms.Form):
     )
 
     def __init__(self, *arguments: Any, domain: Domain) -> None:
-        super().__init__(*arguments, initial={"name": domain.name, "code": domain.code})
+        super().__init__(*arguments)
+        self.initial = {"name": domain.name, "code": domain.code}
         self.fields["code"].disabled = bool(domain.pk) and domain.items.exists()
         self.numbers: dict[str, list[int]] = {}
         for group in GROUPS:

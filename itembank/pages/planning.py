@@ -47,8 +47,9 @@ class TargetsForm(forms.Form):
 
     def __init__(self, *arguments: Any, domain: Domain) -> None:
         now = targets.targets_of(domain)
-        super().__init__(*arguments, initial={"items": now.items, "reserve": now.reserve})
-        self.labels = {
+        super().__init__(*arguments)
+        self.initial = {"items": now.items, "reserve": now.reserve}
+        self.labels: dict[str, dict[int, Any]] = {
             "subdomains": dict(domain.subdomains.values_list("number", "name")),
             "demands": dict(domain.demands.values_list("number", "name")),
             "bands": dict(Band.choices),

@@ -66,6 +66,24 @@ def with_ending_rights(versions: VersionQuerySet, bank: Bank) -> VersionQuerySet
     )
 
 
+def items_maybe_unclear(bank: Bank) -> QuerySet[Item]:
+    """Read from indexes, and including all that `with_unclear_rights` would leave."""
+    holderless = bank.rights.filter(holder="")
+    return _items_with(Q(source__gt="", rights=None), Q(source__gt="", rights__in=holderless))
+
+
+def items_maybe_ending(bank: Bank) -> QuerySet[Item]:
+    """The same for `with_ending_rights`."""
+    return _items_with(Q(rights__in=bank.rights.filter(until__lte=_horizon(bank))))
+
+
+def _items_with(*conditions: Q) -> QuerySet[Item]:
+    """One holds of the item, or of a file that any of its versions shows."""
+    shown = MediaUse.objects.filter(media__in=Media.objects.filter(Q(*conditions, _connector=Q.OR)))
+    own = (Item.objects.filter(condition).values("pk") for condition in conditions)
+    return Item.objects.filter(pk__in=shown.values("version__item").union(*own, all=True))
+
+
 def in_doubt(bank: Bank) -> VersionQuerySet:
     """The latest versions of the items in use whose rights are unclear or ending."""
     in_use = versions_of(bank).filter(is_latest=True).exclude(status=Status.RETIRED)

@@ -1,0 +1,55 @@
+import random
+
+from itembank.accounts.actors import OPERATOR
+from itembank.banks.administration import create_bank
+from itembank.items import duplicates
+from itembank.items.content import Content
+from itembank.items.duplicates import twins_among, twins_of
+from itembank.items.enemies import make_enemies
+from itembank.items.saves import last_save
+from itembank.items.sheets import Sheet
+from itembank.items.versions import retire
+from itembank.loop.advice import advise
+from tests.imports.items.importing import CLASSIFIED, run, table
+from tests.loop.finding import write
+
+TRAIN = "A train covers 180 km in two hours and a half. What is its mean speed on the way?"
+GARDEN = "A garden is 12 m long and 7 m wide. What is the length of a fence around it?"
+
+
+def test_a_reworded_item_is_found_but_not_another_banks_or_a_retired_one(bank, maths):
+    original, retired, _other = write(maths, TRAIN), write(maths, TRAIN), write(maths, GARDEN)
+    write(create_bank(OPERATOR, "other").domain("M"), TRAIN)
+    retire(OPERATOR, retired.item, "Twice")
+    copy = write(maths, TRAIN.replace("180", "240").upper())
+    assert [twin.version for twin in twins_of(bank, copy.content, copy.item_id)] == [original]
+
+
+def test_the_editor_warns_until_the_two_are_enemies(bank, maths):
+    original, copy = write(maths, TRAIN), write(maths, TRAIN)
+    sheet = Sheet.of(last_save(copy).snapshot)
+    assert [hint.about for hint in advise(bank, sheet, copy.item)] == [original]
+    make_enemies(OPERATOR, bank, [original, copy])
+    assert advise(bank, sheet, copy.item) == []
+
+
+def test_an_import_notes_twins_in_the_bank_and_within_the_file(bank, maths):
+    write(maths, TRAIN)
+    questions = (TRAIN.replace("180", "90"), GARDEN, GARDEN.replace("12", "15"))
+    rows = [
+        {"source_id": f"S{n}", "question": q, "format": "essay"} for n, q in enumerate(questions)
+    ]
+    [note] = run(bank, table(*rows), **CLASSIFIED)["notes"]
+    assert note.endswith("M0021111 ≈ M0011111, M0041111 ≈ M0031111.")
+    assert run(bank, table(*rows), **CLASSIFIED)["notes"] == []
+
+
+def test_planted_twins_are_found_with_a_few_comparisons_for_each_item(bank, monkeypatch):
+    rng, compared, exact = random.Random(1), [], duplicates.likeness
+    monkeypatch.setattr(duplicates, "likeness", lambda *pair: compared.append(1) or exact(*pair))
+    stock = ["which", "of", "the", "following", "statements", "is", "true"]
+    texts = [[*stock, *(f"w{rng.randrange(3000)}" for _ in range(20))] for _ in range(400)]
+    texts += [[*words[:15], "changed", *words[16:]] for words in texts[:100]]
+    arriving = [(str(n), Content(question=" ".join(words))) for n, words in enumerate(texts)]
+    assert twins_among(bank, arriving, set()) == [(str(400 + n), str(n)) for n in range(100)]
+    assert len(compared) <= duplicates.COMPARED * len(texts)
