@@ -109,9 +109,7 @@ def _changes(answers: Answers, unfit: Mapping[int, str | None]) -> dict[int, str
     """The month in which an item is known to have changed. Earlier answers describe another."""
     records = current_records(list(answers.versions.values()))
     settled = {pk: record.since for pk, record in records.items() if record.since}
-    return settled | {
-        pk: max(month, settled.get(pk, month)) for pk, month in unfit.items() if month
-    }
+    return settled | {pk: month for pk, month in unfit.items() if month}
 
 
 def _from_months(answers: Answers, months: Mapping[int, str], domain: Domain) -> Answers:

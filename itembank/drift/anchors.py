@@ -6,7 +6,8 @@ from itembank.reviews.tasks import ALARM, pending_tasks
 
 def unfit_to_anchor(domain: Domain) -> Unfit:
     """An item that is only on watch keeps all its answers: picking the months in which it happened
-    to look different would exaggerate the change.
+    to look different would exaggerate the change. Creep may have begun before the adopted value's
+    own answers, but a new value never goes back behind those.
     """
     assessment = assess(domain)
     unfit: dict[int, str | None] = {}
@@ -20,4 +21,8 @@ def unfit_to_anchor(domain: Domain) -> Unfit:
         if alarm.evidence == assessment.standings[alarm.version_id].evidence_key:
             unfit[alarm.version_id] = unfit.get(alarm.version_id) or alarm.details["since"]
     accepted = {pk for pk, standing in assessment.standings.items() if standing.acceptance}
-    return Unfit(unfit, accepted)
+    since = {
+        pk: month and max(month, assessment.standings[pk].first_month)
+        for pk, month in unfit.items()
+    }
+    return Unfit(since, accepted)

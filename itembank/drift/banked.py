@@ -19,7 +19,7 @@ from itembank.reviews.tasks import ALARM
 class Standing:
     record: ParameterRecord
     known_batches: frozenset[int]
-    through: str | None  # the value is later than this month
+    first_month: str  # of the answers that the value was estimated from; empty if not known
     first: ParameterRecord | None  # creep across recalibrations is measured from here
     acceptance: Decision | None
 
@@ -35,7 +35,7 @@ class Standing:
             errors_of(self.record),
             self.record.n,
             sources=sources,
-            through=self.through,
+            through=_month_before(self.first_month) if self.first_month else None,
             accepted=drift.Accepted(accepted.since, accepted.through) if accepted else None,
             first=drift.Banked(item_of(first), errors_of(first), first.n) if first else None,
         )
@@ -65,7 +65,7 @@ def standings_in(domain: Domain, batches: list[Batch]) -> dict[int, Standing]:
         standings[pk] = Standing(
             record,
             known | opening.intersection(history[0].record.batches),
-            _month_before(record, starts, opening),
+            _first_month(record, starts, opening),
             first=undecided[0].record if undecided else None,
             acceptance=decision if accepted else None,
         )
@@ -80,16 +80,12 @@ def _alarm_times(domain: Domain) -> dict[int, list[datetime]]:
     return times
 
 
-def _month_before(
-    record: ParameterRecord, starts: dict[int, date], opening: set[int]
-) -> str | None:
-    """The month before the answers that the record was estimated from."""
-    if record.since:
-        start = date.fromisoformat(f"{record.since}-01")
-    elif opening.intersection(record.batches):
-        return None
-    elif used := [starts[pk] for pk in record.batches if pk in starts]:
-        start = min(used).replace(day=1)
-    else:
-        return None
-    return (start - timedelta(days=1)).isoformat()[:7]
+def _first_month(record: ParameterRecord, starts: dict[int, date], opening: set[int]) -> str:
+    used = [starts[pk] for pk in record.batches if pk in starts]
+    if not used or opening.intersection(record.batches):
+        return record.since
+    return max(record.since, min(used).isoformat()[:7])
+
+
+def _month_before(month: str) -> str:
+    return (date.fromisoformat(f"{month}-01") - timedelta(days=1)).isoformat()[:7]

@@ -34,7 +34,7 @@ class Cohort:
         return self.batches[0].pk in standing.known_batches
 
     def is_news_to(self, standing: Standing) -> bool:
-        return not self.is_known_to(standing) and self.period > (standing.through or "")
+        return not self.is_known_to(standing) and self.period >= standing.first_month
 
 
 def cohorts_of(

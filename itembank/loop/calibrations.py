@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from itembank.analyses import calibrating, imported
 from itembank.analyses.adoption import obstacle, proposals
 from itembank.analyses.anchors import Unfit
-from itembank.analyses.runs import Findings, Source, storing
+from itembank.analyses.runs import storing
 from itembank.banks.models import Domain
 from itembank.drift.anchors import unfit_to_anchor
 from itembank.drift.decisions import record_decision
@@ -29,19 +29,17 @@ def run_calibration(work: Work) -> None:
     off_scale = work.arguments["free"] and not work.arguments["link"]
     decision = work.arguments.pop("decision", None)  # no setting: repeating a run decides nothing
     unfit = Unfit() if off_scale else unfit_to_anchor(domain)
-    source, findings = calibrating.estimate(work, domain, unfit)
     if decision:
-        version = find_version(work.bank, decision["id"])
-        _store_as_decided(work, source, findings, version, decision["reason"])
+        _recalibrate(work, unfit, find_version(work.bank, decision["id"]), decision["reason"])
     else:
-        calibrating.store_estimates(work, source, findings)
+        calibrating.store_estimates(work, *calibrating.estimate(work, domain, unfit))
 
 
-def _store_as_decided(
-    work: Work, source: Source, findings: Findings, version: ItemVersion, reason: str
-) -> None:
+def _recalibrate(work: Work, unfit: Unfit, version: ItemVersion, reason: str) -> None:
     """The alarm closes only once there is an estimate to adopt."""
-    with storing(work, source, findings) as (run, _result):
+    if month := unfit.since.get(version.pk):
+        work.arguments["since"][str(version)] = month
+    with storing(work, *calibrating.estimate(work, version.item.domain, unfit)) as (run, _result):
         record_decision(work.actor, version, Action.RECALIBRATE, reason)
         [proposal] = [each for each in proposals(run) if each.version == version]
         if why := obstacle(run) or proposal.obstacle:

@@ -129,3 +129,16 @@ def test_a_source_id_names_the_drifted_version_and_not_its_draft(pool, command):
     Item.objects.filter(pk=pool[0].item_id).update(source_id="Q1")
     save_draft(OPERATOR, pool[0], replace(Draft.of(pool[0]), title="New"), revision=1)
     assert command("decide", "main", "Q1", "accept", "--reason", "Harmless")["id"] == ID
+
+
+def test_creep_is_recalibrated_from_no_older_answers_than_the_adopted_value(maths, command):
+    pool = banked_pool(maths)
+    for month in (1, 2, 3):
+        add_month(pool, month, -0.2 * month, persons=1000)
+    command(*CALIBRATE, "--batch", "month 3", "--since", f"{ID}=2026-01", "--adopt")
+    add_month(pool, 4, -0.6, persons=1000)
+    first = command("drift", "main", "--domain", "M")["items"][0]
+    assert (first["id"], first["kind"], first["n"]) == (ID, "creep", 1000)
+    command("adopt", "main", command("decide", "main", ID, "recalibrate")["run"])
+    record = current_records(pool)[pool[0].pk]
+    assert (record.since, record.n) == ("2026-03", 2000)
