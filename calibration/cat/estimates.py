@@ -18,6 +18,7 @@ from calibration.persons.estimators import FLAT
 from calibration.persons.grid import Grid, interpolate
 
 ML_STEP = 0.7  # logits, while the likelihood has no maximum
+LARGEST_SE = 100.0  # for answers that tell next to nothing
 # So many chances, none below the floor, can be multiplied without underflow.
 RESCALE_EVERY, LEAST_CHANCE = 8, 1e-30
 
@@ -120,7 +121,8 @@ class Maxima(Estimates):
         else:
             self.theta = self._without_prior(theta, items, scores).clip(*tables.pool.bounds)
         place = grid.place(self.theta)
-        self.se = interpolate(self.information, np.arange(len(place)), place) ** -0.5
+        total = interpolate(self.information, np.arange(len(place)), place)
+        self.se = np.minimum(total**-0.5, LARGEST_SE)
 
     def _without_prior(self, theta: Floats, items: Indices, scores: Indices) -> Floats:
         """Keeps ML finite, and WLE from rising towards a hard item that was answered wrongly."""

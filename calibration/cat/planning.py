@@ -34,8 +34,8 @@ class Point:
 class Recommendation:
     """`length` is None if no test of up to `longest` items gets there; it has `best`.
 
-    `minutes` lets 95% finish that length. `minutes_alone` is the shortest limit that gets there
-    when time alone ends the test.
+    At an average pace, 95% of such tests take `minutes` at most. `minutes_alone` is the shortest
+    limit that gets there when time alone ends the test.
     """
 
     wanted: float

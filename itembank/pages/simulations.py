@@ -145,8 +145,7 @@ def compare(visit: Visit) -> HttpResponse:
         raise Refusal(gettext("Tick exactly two simulations to compare them."))
     return visit.render(
         "simulations/compare.html",
-        pair=pair,
-        settings=[describe(CatSettings.of(one.request["settings"])) for one in pair],
+        sides=[(one, describe(CatSettings.of(one.request["settings"]))) for one in pair],
         query="&".join(f"simulation={one.pk}" for one in pair),
         timed=all(one.details["by_time"] for one in pair),
     )

@@ -93,7 +93,7 @@ def estimate(trial: Trial) -> Figure:
     pool, settings = trial.design.pool, trial.design.settings
     scored = [(step, step.member.curve) for step in trial.steps if step.member.curve]
     theta = np.array([pool.mean, *(step.theta for step, _curve in scored)])
-    se = np.array([pool.sd, *(step.se for step, _curve in scored)])
+    se = np.array([np.nan, *(step.se for step, _curve in scored)])
     drawing = figure(4.2, 3.2)
     axes = drawing.subplots()
     axes.fill_between(range(len(se)), theta - se, theta + se, color=ACCENT, alpha=0.15, linewidth=0)

@@ -81,3 +81,11 @@ def test_an_impossible_score_is_refused_and_changes_nothing(scores):
     with pytest.raises(CalibrationError, match="score from 0"):
         tests.answer(scores)
     assert tests.answered == 0
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_items_far_beyond_everyone_give_a_report_of_finite_figures(method):
+    pool = cat.Pool([Item((b,), 4, 0, "2pl") for b in (90, 100, 110)])
+    _, report = run(pool, cat.Rules(3, estimator=method), 20)
+    assert np.isfinite([report.mean_se, report.rmse, report.empirical_reliability]).all()
+    assert report.reliability < 0.3  # no more than chance gives 20 examinees
