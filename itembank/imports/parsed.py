@@ -29,14 +29,15 @@ class Problem:
     kind: str
     message: str
     id: str | None = None
+    about: str = ""  # in a conflict, the structured ID of the bank's item
 
 
 class Fault(Refusal):
     """Raised over one item, to become its `Problem`."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, kind: str, message: str, about: str = "") -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.about = kind, about
 
 
 @dataclass(frozen=True)
@@ -88,5 +89,5 @@ class Parsed:
         try:
             yield
         except Refusal as refusal:
-            kind = refusal.kind if isinstance(refusal, Fault) else "invalid"
-            self.problems.append(Problem(place, kind, str(refusal), id))
+            fault = refusal if isinstance(refusal, Fault) else Fault("invalid", str(refusal))
+            self.problems.append(Problem(place, fault.kind, str(fault), id, fault.about))

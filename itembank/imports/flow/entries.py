@@ -23,7 +23,7 @@ _ABOUT_THE_KEY = {"no_key", "bad_key", "ambiguous_key", "key_conflict"}
 
 def outline(plan: Plan) -> str:
     """Equal for two plans that do the same to the same places."""
-    places = [(change.item.place, change.outcome) for change in plan.changes]
+    places = [(change.item.place, change.outcome + change.digest) for change in plan.changes]
     places += [(problem.place, problem.kind) for problem in plan.rest.problems]
     return checksum(sorted(f"{describe(place)} {outcome}" for place, outcome in places))
 
@@ -81,6 +81,8 @@ def _of_change(change: Change) -> Entry:
         asks.append("class")
     entry: Entry = {"outcome": change.outcome, "id": change.id, "title": short(change.title)}
     entry |= _view(holder.content, with_key=True)
+    if change.version:
+        entry["about"] = change.version.structured_id
     if item.content:
         entry["slides"] = [slide.media for slide in item.content.slides]
     return entry | {"facts": facts, "asks": asks}
@@ -97,7 +99,8 @@ def _of_problem(problem: Problem, item: ParsedItem | None) -> Entry:
     if "overwrite" in flags:
         asks.append("overwrite")
     entry = {"outcome": "problem", "id": short(problem.id or ""), "message": short(problem.message)}
-    return entry | (_as_read(item, with_key=not doubts_key) if item else {}) | {"asks": asks}
+    view = _as_read(item, with_key=not doubts_key) if item else {}
+    return entry | view | {"asks": asks, "about": problem.about}
 
 
 def _as_read(item: ParsedItem, *, with_key: bool) -> Entry:

@@ -86,9 +86,9 @@ def _draw_next(work: Work, pending: PendingImport) -> None:
 
 
 def _look(work: Work, pending: PendingImport, *, draw: bool) -> _Look:
-    shelf = Shelf(pending, draw=draw)
+    shelf, uploads = Shelf(pending, draw=draw), uploads_of(pending)
     try:
-        read = items.read(work, uploads_of(pending), shelf)
+        read = items.read(work, uploads, shelf)
         plan = make_plan(work.actor, work.bank, as_chosen(read, shelf.options), shelf.options)
     except Refusal as refusal:
         look = _Look(shelf, {"error": str(refusal), "sheets": refusal.details.get("sheets", [])})

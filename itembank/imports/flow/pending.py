@@ -125,10 +125,10 @@ def pending_of(work: Work, *, lock: bool = False) -> PendingImport:
 
 
 def uploads_of(pending: PendingImport) -> list[tuple[str, bytes]]:
-    return [
-        (name, files.read(f"{pending.folder}/upload-{index}"))
-        for index, name in enumerate(pending.files)
-    ]
+    paths = [f"{pending.folder}/upload-{index}" for index in range(len(pending.files))]
+    if not all(map(default_storage.exists, paths)):
+        raise NotFound(_("The uploaded file is no longer there. Upload it again."))
+    return list(zip(pending.files, map(files.read, paths), strict=True))
 
 
 def _one(found: QuerySet[PendingImport]) -> PendingImport:

@@ -1,6 +1,7 @@
 """What is kept beside a pending upload: its pictures, and its decks once they are drawn."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -32,7 +33,8 @@ class Shelf(Readers):
 
         path = f"{self._pending.folder}/drawn-{self._pending.files.index(name)}"
         if default_storage.exists(path):
-            return msgspec.msgpack.decode(files.read(path), type=Parsed)
+            with suppress(msgspec.DecodeError):  # its writer was killed, or is not done yet
+                return msgspec.msgpack.decode(files.read(path), type=Parsed)
         parsed = read_deck(name, data, self.ids, report, self._draw)
         if self._draw:
             self._unsaved[path] = msgspec.msgpack.encode(parsed)
@@ -47,6 +49,8 @@ class Shelf(Readers):
         """Call this while finishing, so that a discarded upload gets no more files."""
         folder = self._pending.folder
         pictures = {f"{folder}/{one.name}": one.data for item in items for one in item.pictures}
+        for path in self._unsaved:
+            default_storage.delete(path)
         held = {f"{folder}/{name}" for name in default_storage.listdir(folder)[1]}
         with files.all_or_none() as save:
             for path, data in (pictures | self._unsaved).items():

@@ -147,7 +147,7 @@ def _check_no_conflict(change: Change, identity: Identity, holding: Holding) -> 
     else:
         return
     remedy = _(", or make it that item's new draft (--overwrite).")
-    raise Fault("conflict", cause.format(id=latest.label) + remedy)
+    raise Fault("conflict", cause.format(id=latest.label) + remedy, latest.structured_id)
 
 
 def _may_share_its_number_by_chance(item: ParsedItem, holding: Holding) -> bool:

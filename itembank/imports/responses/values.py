@@ -173,13 +173,19 @@ class Interpreter:
         ]
         if out_of and out_of != top:
             hints.append(_("The file's {marks:g} count as full points.").format(marks=out_of))
-        if slot.source.may_be_scores and version.content.machine_scorable and version.format:
+        if slot.source.may_be_scores and _could_be_an_answer(version, text):
             hints.append(_("If the cells are answers, say so (--values options)."))
         if whole_number(text) == top + 1 and not lowest and not out_of:
             hints.append(_("If scores count from 1, say so (--lowest-score 1)."))
         if whole_number(text) is not None or not numbers_in(text):
             hints.append(if_missing(text))
         raise Fault("score", slot.source.column, text, " ".join(hints))
+
+
+def _could_be_an_answer(version: ItemVersion, text: str) -> bool:
+    if (options := version.content.options) and (number := whole_number(text)) is not None:
+        return 1 <= number <= len(options)
+    return bool(version.format) and version.content.machine_scorable
 
 
 def _could_be_either(version: ItemVersion, text: str) -> bool:

@@ -35,7 +35,9 @@ class ItemQuestions(Questions):
     def _ask_general(self) -> None:
         if self.preview.get("to_classify") or "domain" in self.options:
             label = _("Where do items belong that the file does not classify?")
-            help_text = _("You can classify single items differently below.")
+            help_text = _(
+                "Until you say, they count as problems. Single items can be classified below."
+            )
             field = choice(label, self._classes, _spelt(self.options), help_text=help_text)
             self.ask("class", field, _classify_all)
         if self.is_open("scaling"):

@@ -65,17 +65,17 @@ def _items(visit: Visit, pending: PendingImport, data: QueryDict | None) -> Http
     counts = pending.preview.get("counts", {})
     shown = visit.request.GET.get("show", "problem")
     if data is not None:
-        sent = pending.entries.filter(name__in=visit.request.POST.getlist("entry"))
-        form = ItemQuestions(pending, data, sent)
+        names: list[str] = data.getlist("entry")
+        form = ItemQuestions(pending, data, pending.entries.filter(name__in=names))
         if form.is_valid():
             if went := _apply(visit, form):
                 return went
             if counts.get("problem") and "skip_faulty" not in data:
                 message = _("Mend the problems, or tick that the items with one are left out.")
                 messages.error(visit.request, message)
-            else:
-                said = {"outline": data.get("outline", ""), "skip_faulty": "skip_faulty" in data}
-                return visit.redirect("job", flow.confirm(visit.actor, pending, **said).pk)
+                return visit.redirect("import-preview", pending.pk)
+            said = {"outline": data.get("outline", ""), "skip_faulty": "skip_faulty" in data}
+            return visit.redirect("job", flow.confirm(visit.actor, pending, **said).pk)
     rows = pending.entries.filter(outcome=shown) if shown in counts else pending.entries.all()
     page = visit.paginate(rows, ENTRIES_ON_A_PAGE)
     return visit.render(

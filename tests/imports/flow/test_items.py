@@ -1,5 +1,6 @@
 import csv
 import io
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -37,7 +38,7 @@ def stored(storage):
 def test_a_faulty_deck_is_mended_in_the_preview_and_then_imported(visitor, maths, storage):
     person = visitor("author").upload("items", faulty_deck())
     assert "Problem (3)" in person.text
-    assert "Key" not in person.page.xpath("//article//*[contains(@class, 'badge')]/text()")[:2]
+    assert not person.page.xpath("//article[contains(header, 'slide 2')]//*[. = 'Key']")
     person.set("B", within="slide 2").set("Leave out", within="slide 4")
     person.set("Where do items belong", second_subdomain(maths)).press("Apply")
     assert not maths.bank.items.exists()
@@ -115,6 +116,9 @@ def test_a_conflict_is_overwritten_only_where_that_was_chosen(visitor, maths):
     make_items(maths, 2, approved=False)
     changed = SUM | {"question": "What is 1 + 3?"}
     person = visitor().upload("items", table(changed, changed | {"id": "M0021111"}))
+    assert person.page.xpath("//article//a/@href") == [
+        f"/banks/main/items/M00{n}1111/" for n in (1, 2)
+    ]
     person.set("Make this the new draft", within="row 3").press("Apply")
     person.set("Leave out whatever").press("Import")
     assert ["1 + 3" in one.content.text for one in latest_versions(maths.bank)] == [False, True]
@@ -227,3 +231,33 @@ def test_an_upload_is_deleted_after_a_day(visitor, storage, django_capture_on_co
     with django_capture_on_commit_callbacks(execute=True):
         keep_schedules()
     assert [path.name for path in stored(storage)] == [newest.get().token.hex]
+
+
+def test_an_upload_whose_file_is_gone_says_so(visitor, storage):
+    person = visitor().upload("items", table(SUM))
+    shutil.rmtree(storage / "pending")
+    assert "Upload it again" in person.press("Apply").text
+
+
+def test_a_key_that_someone_else_gave_meanwhile_is_not_imported_unseen(visitor, bank):
+    author = visitor("author").upload("items", table(SUM | {"key": "F"}))
+    author.set("A", within="row 2").press("Apply")
+    seen = author.page.xpath("//input[@name='outline']/@value")
+    other = visitor().open(author.url).set("A", False, "row 2").set("C", within="row 2")
+    other.press("Apply")
+    assert "something else" in author.send(author.url, {"confirm": "", "outline": seen}).text
+    assert not bank.items.exists()
+
+
+def test_the_item_list_exports_what_its_filter_shows(visitor, maths):
+    make_items(maths, 2)
+    person = visitor("author").open("/banks/main/items/?search=M0021111")
+    assert "hold 1 item." in person.follow("Export to PowerPoint").text
+
+
+def test_a_half_written_drawing_is_made_again(visitor, bank, storage):
+    person = visitor().upload("items", faulty_deck())
+    [drawn] = storage.glob("pending/*/drawn-*")
+    drawn.write_bytes(drawn.read_bytes()[:100])
+    person.press("Apply").set("Leave out whatever").press("Import")
+    assert latest_versions(bank).get().content.slides

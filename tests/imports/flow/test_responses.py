@@ -22,6 +22,7 @@ def states(bank):
 
 def test_a_missing_code_is_explained_once_and_then_remembered(visitor, versions, bank):
     person = visitor().upload("responses", ("may.csv", CODED))
+    assert not person.asks("What do the digits")
     assert "mend the problems first" in person.press("Import").text
     person.set("“9” means", "Not reached").set("Day of the test", "2026-05-04").press("Apply")
     person.set("Name of the batch", "May pilot").press("Import")
