@@ -27,9 +27,9 @@ def main() -> None:
 def _overview() -> str:
     django.setup()
     lines = [
-        f"  {name.replace('_', '-'):<18}{load_command_class(app, name).help}"
+        f"  {name.replace('_', '-'):<21}{load_command_class(app, name).help}"
         for name, app in sorted(get_commands().items())
-        if not app.startswith(("django", "drf", "rest_framework", "whitenoise"))
+        if not app.startswith(("allauth", "django", "drf", "rest_framework", "whitenoise"))
     ]
     closing = "`itembank COMMAND --help` explains one. Django's own commands work too."
     return "\n".join([str(summary), "", *lines, "", closing])
