@@ -204,6 +204,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = ["itembank.jobs.tasks", "itembank.loop.tasks", "itembank.backups.tasks"]
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # spares ours, acknowledged early
 CELERY_TASK_DEFAULT_QUEUE = "imports"
 CELERY_BEAT_SYNC_EVERY = 1  # the age of its file shows that beat is alive
 # Without a heartbeat for so long, a job's worker counts as dead.
