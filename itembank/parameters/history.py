@@ -13,7 +13,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
-from itembank.items.models import Item, ItemVersion
+from itembank.items.models import Item, ItemVersion, Status
 from itembank.items.versions import freeze
 from itembank.parameters.models import Adoption, ModelName, ParameterRecord, Scale
 
@@ -108,6 +108,9 @@ def carry_over(actor: Actor, version: ItemVersion, reason: str) -> ParameterReco
                 id=version.label
             )
         )
+    # The new version would hide the alarm, and go out with the outdated values.
+    if earlier.status != Status.RETIRED and earlier.tasks.filter(kind="drift", closed_at=None):
+        raise Refusal(_("{id} has drifted. Decide on its alarm first.").format(id=earlier.label))
     record = current_records([earlier])[earlier.pk]
     record.pk, record.version = None, version
     record.origin = _("Carried over from {id}").format(id=earlier)

@@ -8,7 +8,7 @@ from itembank.accounts.actors import OPERATOR
 from itembank.errors import Refusal
 from itembank.items.models import Item
 from itembank.items.versions import Draft, save_draft
-from itembank.parameters.history import current_records
+from itembank.parameters.history import carry_over, current_records
 from itembank.reviews.tasks import ALARM, close_task, pending_tasks
 from tests.builders import make_items, simulate_batch
 from tests.drift.year import SHIFT, B, add_month, banked_pool
@@ -142,3 +142,9 @@ def test_creep_is_recalibrated_from_no_older_answers_than_the_adopted_value(math
     command("adopt", "main", command("decide", "main", ID, "recalibrate")["run"])
     record = current_records(pool)[pool[0].pk]
     assert (record.since, record.n) == ("2026-03", 2000)
+
+
+def test_parameters_under_an_alarm_are_not_carried_over(pool):
+    second = save_draft(OPERATOR, pool[0], replace(Draft.of(pool[0]), title="New"), revision=1)
+    with pytest.raises(Refusal, match="Decide on its alarm first"):
+        carry_over(OPERATOR, second, "Only the title changed")
