@@ -93,6 +93,10 @@ def _fit_and_proposal(work: Work, domain: Domain, batches: list[Batch]) -> Itera
         run = _run(work, calibration_order(domain, model, batches))
     except Refusal as refusal:
         yield _section(title, str(refusal))
+        # A pilot of new items alone must not keep the banked ones from being checked.
+        banked = set(batches_in(domain).filter(items__version__in=records).distinct())
+        if 0 < len(linked := [batch for batch in batches if batch in banked]) < len(batches):
+            yield from _fit_and_proposal(work, domain, linked)
         return
     yield _flagged(title, run, MISFIT)
     ready = [] if obstacle(run) else [each for each in proposals(run) if each.recommended]

@@ -11,7 +11,7 @@ from itembank.items.rights import Terms, set_rights
 from itembank.jobs.queue import cancel
 from itembank.loop.schedule import keep_schedules
 from itembank.parameters.models import Adoption
-from tests.builders import give_parameters, make_batch
+from tests.builders import give_parameters, make_batch, make_items, simulate_batch
 from tests.drift.year import B, add_month, banked_pool
 
 
@@ -96,3 +96,10 @@ def test_drift_is_checked_while_maintenance_pauses_after_a_failure(bank, pool):
     cancel(OPERATOR, bank.jobs.get())
     keep_schedules()
     assert sorted(bank.jobs.values_list("kind", flat=True)) == ["check_drift", "maintain"]
+
+
+def test_an_unlinked_pilot_does_not_hold_up_the_proposal(maths, pool, command):
+    for month in (3, 4, 5):
+        add_month(pool, month)
+    simulate_batch(make_items(maths, 5), np.zeros(5), name="pilot")
+    assert findings(command)["Proposed recalibration in Mathematics"] == [str(pool[0])]
