@@ -48,7 +48,7 @@ class PilotForm(DesignForm):
         self.domains = list(bank.domains.prefetch_related("pools"))
         sizes: dict[str, Any] = {"min_value": 1, "max_value": LONGEST, "required": False}
         for domain in self.domains:
-            pools = [("", _("The whole domain")), *((p.name, p.name) for p in domain.pools.all())]
+            pools = [("", _("All items")), *((p.name, p.name) for p in domain.pools.all())]
             self.fields |= {
                 f"length-{domain.code}": forms.IntegerField(label=_("Items a booklet"), **sizes),
                 f"block-{domain.code}": forms.IntegerField(

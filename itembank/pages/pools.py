@@ -52,16 +52,11 @@ def pool_list(visit: Visit) -> HttpResponse:
 @bank_page("pools")
 def pool(visit: Visit, name: str) -> HttpResponse:
     found = find_pool(visit.bank, name)
-    context = {
-        "pool": found,
-        "settings": cat_form.describe(CatSettings.of(found.cat_settings)),
-        "counts": [
-            count
-            for side in Blueprint.of(found.domain, found.blueprint).sides(found.domain)
-            for count in side.counts.items()
-        ],
-        "releases": visit.bank.releases.filter(pool=found.name),
-    }
+    settings = cat_form.describe(CatSettings.of(found.cat_settings))
+    for side in Blueprint.of(found.domain, found.blueprint).sides(found.domain):
+        settings += side.counts.items()
+    releases = visit.bank.releases.filter(pool=found.name)
+    context = {"pool": found, "settings": settings, "releases": releases}
     try:
         selection = recipe_of(found).select()
     except Refusal as refusal:  # the filter names a tag or a class that is gone

@@ -21,7 +21,7 @@ from itembank.pages.fields import domain_field
 from itembank.pools import delivery, releases
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.comparison import compare_releases
-from itembank.pools.models import Kind
+from itembank.pools.models import Kind, Release
 from itembank.pools.saved import find_pool
 
 PILOT = "pilot"
@@ -99,14 +99,12 @@ def preview(visit: Visit) -> HttpResponse:
 def release(visit: Visit, name: str) -> HttpResponse:
     found = releases.find_release(visit.bank, name)
     entries = releases.entries_of(found)
-    settings = CatSettings.of(found.cat_settings)
     return visit.render(
         "pools/release.html",
         release=found,
         page=visit.paginate(entries),
         withdrawn=releases.withdrawn(entries),
-        settings=cat_form.describe(settings) if found.cat_settings else [],
-        counts=[*settings.subdomain_shares.items(), *settings.demand_shares.items()],
+        settings=_test_of(found),
         others=found.domain.releases.exclude(pk=found.pk).values_list("name", flat=True),
     )
 
@@ -117,7 +115,11 @@ def compare(visit: Visit, name: str) -> HttpResponse:
     before, after = sorted(
         (releases.find_release(visit.bank, n) for n in names), key=lambda r: r.pk
     )
-    return visit.render("pools/compare.html", comparison=compare_releases(before, after))
+    comparison = compare_releases(before, after)
+    was, now = _facts_of(before), _facts_of(after)
+    facts = [(label, was.get(label), now.get(label)) for label in was | now]
+    differing = [fact for fact in facts if fact[1] != fact[2]]
+    return visit.render("pools/compare.html", comparison=comparison, settings=differing)
 
 
 @bank_page("releases", Can.MAINTAIN, FORM)
@@ -136,6 +138,29 @@ def tokens(visit: Visit, name: str) -> HttpResponse:
 def revoke(visit: Visit, name: str, pk: int) -> HttpResponse:
     delivery.revoke_delivery_token(visit.actor, releases.find_release(visit.bank, name), pk)
     return visit.redirect("delivery-tokens", name, saying=gettext("The token is revoked."))
+
+
+def _test_of(release: Release) -> list[tuple[Any, Any]]:
+    """The settings that are not the standard CAT's, and the blueprint."""
+    if not release.cat_settings:
+        return []
+    settings = CatSettings.of(release.cat_settings)
+    counts = [*settings.subdomain_shares.items(), *settings.demand_shares.items()]
+    return [*cat_form.describe(settings), *((name, f"{n:.3g}") for name, n in counts)]
+
+
+def _facts_of(release: Release) -> dict[Any, Any]:
+    facts = {_("Kind"): release.get_kind_display(), _("Purpose"): release.purpose or None}
+    if scale := release.scale:
+        effects = [
+            f"{first}–{last}: {effect:+.2f}" for first, last, effect in scale.position_effects
+        ]
+        facts |= {
+            _("Population mean, variance"): f"{scale.mean:z.3f}, {scale.variance:.3f}",
+            _("Reported mean, SD"): f"{scale.reporting_mean:g}, {scale.reporting_sd:g}",
+            _("Position effects"): "; ".join(effects) or None,
+        }
+    return facts | dict(_test_of(release))
 
 
 urlpatterns = [

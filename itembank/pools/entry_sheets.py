@@ -2,10 +2,12 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from itembank.errors import Refusal
 from itembank.items.formats import Matrix, MultipleChoice, ShortAnswer, SingleChoice
@@ -13,8 +15,9 @@ from itembank.items.models import ItemVersion
 
 MAX_ROWS = 300_000
 # The response import knows these in English whoever types, and keeps no remark.
-COLUMNS = {"person": 24, "booklet": 9, "position": 9, "item": 13, "answer": 22, "score": 8}
+COLUMNS = {"person": 24, "booklet": 9, "position": 9, "item": 13, "answer": 22, "score": 10}
 COLUMNS["remark"] = 46
+ANSWER, SCORE, REMARK = 4, 5, 6
 
 
 def entry_sheet(name: str, booklets: Mapping[int, Sequence[ItemVersion]], copies: int) -> bytes:
@@ -37,34 +40,46 @@ def entry_sheet(name: str, booklets: Mapping[int, Sequence[ItemVersion]], copies
         for number, versions in booklets.items():
             hints = list(map(_hint, versions))
             for copy in range(1, copies + 1):
-                for position, (version, (column, hint)) in enumerate(
-                    zip(versions, hints, strict=True), 1
-                ):
-                    cells = (f"{name} {number}-{copy}", number, position, version.structured_id)
-                    sheet.write_row(row, 0, cells, first if position == 1 else None)
-                    sheet.write_blank(row, list(COLUMNS).index(column), None, typed)
-                    sheet.write_string(row, len(COLUMNS) - 1, hint)
+                begun = _count_of_typed([column for column, _text in hints], row)
+                for at, (version, (column, text)) in enumerate(zip(versions, hints, strict=True)):
+                    cells = (f"{name} {number}-{copy}", number, at + 1, version.structured_id)
+                    sheet.write_row(row, 0, cells, None if at else first)
+                    sheet.write_blank(row, column, None, typed)
+                    # To the import an empty cell is not presented, which suits only unused copies.
+                    skipped = (
+                        f'=IF(AND({xl_rowcol_to_cell(row, column)}="",{begun}>0),"omitted","")'
+                    )
+                    sheet.write_formula(row, ANSWER + SCORE - column, skipped, None, "")
+                    sheet.write_string(row, REMARK, text)
                     row += 1
     return buffer.getvalue()
 
 
 def _advice() -> str:
-    return _(
-        "Fill in the yellow cells. Type “{omitted}” for a skipped item. Leave unused copies empty."
-    ).format(omitted="omitted")
+    return _("Fill in the yellow cells. Leave skipped items and unused copies empty.")
 
 
-def _hint(version: ItemVersion) -> tuple[str, str]:
+def _count_of_typed(columns: Sequence[int], row: int) -> str:
+    """A formula over one person's yellow cells, which begin in `row`."""
+    ranges = []
+    for column, run in groupby(columns):
+        end = row + len(list(run))
+        ranges.append(xl_range(row, column, end - 1, column))
+        row = end
+    return f"COUNTA({','.join(ranges)})"
+
+
+def _hint(version: ItemVersion) -> tuple[int, str]:
     """The column to type into, and what."""
     response, last = version.content.response, ascii_uppercase[len(version.content.options) - 1]
     match response:
         case SingleChoice():
-            return "answer", _("One letter, A to {last}").format(last=last)
+            return ANSWER, _("One letter, A to {last}").format(last=last)
         case MultipleChoice():
-            return "answer", _("All ticked letters, A to {last}").format(last=last)
+            return ANSWER, _("All ticked letters, A to {last}").format(last=last)
         case Matrix():
             hint = _("A letter for each of {rows} rows, - for an open one")
-            return "answer", hint.format(rows=len(response.rows))
+            return ANSWER, hint.format(rows=len(response.rows))
         case ShortAnswer():
-            return "answer", _("What the person wrote")
-    return "score", _("Points, 0 to {top}").format(top=version.max_score)
+            return ANSWER, _("What the person wrote")
+    return SCORE, _("Points, 0 to {top}").format(top=version.max_score)

@@ -26,4 +26,6 @@ def test_a_comparison_names_what_came_went_and_changed(maths, stock, command, si
     assert found["settings"] == [{"name": "purpose", "before": "", "after": "placement"}]
     client = signed_in("viewer")
     assert client.get("/api/banks/main/releases/new/changes-since/old/").json() == found
-    assert b"key corrected" in client.get("/banks/main/releases/old/compare/?with=new").content
+    page = client.get("/banks/main/releases/old/compare/?with=new").content.decode()
+    assert "key corrected" in page
+    assert "<td>Purpose</td><td>–</td><td>placement</td>" in page

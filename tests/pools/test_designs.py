@@ -1,9 +1,11 @@
 import io
 import json
+import re
 import zipfile
 from collections import Counter
 from dataclasses import replace
 
+import ironcalc
 import openpyxl
 import pytest
 from django.core.management import CommandError
@@ -20,7 +22,7 @@ from itembank.pools.designs import find_design
 from itembank.pools.releases import find_release
 from itembank.responses.batches import read_batch
 from tests.builders import make_items
-from tests.exports.releases import exported, unpacked
+from tests.exports.releases import MIXED, exported, release_of, unpacked
 
 
 @pytest.fixture
@@ -106,6 +108,31 @@ def test_the_filled_in_sheet_imports_with_booklet_and_positions(maths, pilot, co
     }
     assert set(rows.select("version", "answer").rows()) == {(v.pk, e[2]) for v, e in typed.items()}
     assert (Counter(rows["state"])["omitted"], rows["score"].drop_nulls().to_list()) == (3, [2] * 3)
+
+
+def test_a_cell_left_empty_in_a_used_copy_is_an_omission(maths, pilot, command, tmp_path):
+    make_items(maths, 2)
+    make_items(maths, 1, Essay())
+    pilot("--domain", "M=3")
+    command("print-booklets", "main", "p", "--out", tmp_path, "--copies", "2")
+    sheet = openpyxl.load_workbook(tmp_path / "answers.xlsx").active
+    cell = next(cell for cell in sheet["E"] if cell.number_format == "@")
+    book = ironcalc.load_from_xlsx(str(tmp_path / "answers.xlsx"))  # it works out the formulas
+    book.set_user_input(0, cell.row, cell.column, "B")
+    book.evaluate()
+    book.save_to_xlsx(str(tmp_path / "typed.xlsx"))
+    assert command("import-responses", "main", tmp_path / "typed.xlsx")["persons"] == 1
+    assert Counter(read_batch(maths.bank.batches.get())["state"]) == {"answered": 1, "omitted": 2}
+
+
+def test_offline_booklets_bring_their_pictures(maths, pilot):
+    release_of(maths, MIXED)
+    design = pilot("--domain", "M=3")
+    files = printing.printed_files(OPERATOR, design)
+    (html,) = (data.decode() for name, data in files.items() if name.startswith("booklets"))
+    shown = set(re.findall(r'src="([^"]+)"', html))
+    assert shown
+    assert shown == {name for name in files if name.startswith("media/")}
 
 
 def test_printing_freezes_a_draft_so_that_an_edit_starts_the_next_version(maths, pilot):
