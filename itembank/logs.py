@@ -8,7 +8,7 @@ from typing import Any
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         record = logging.makeLogRecord(vars(record) | {"exc_text": None})
-        if record.name == "django.request":
+        if record.name in ("django.request", "django.security.csrf"):
             match = getattr(getattr(record, "request", None), "resolver_match", None)
             status = getattr(record, "status_code", "")
             record.msg, record.args = "Status %s at /%s", (status, match.route if match else "…")
