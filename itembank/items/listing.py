@@ -58,15 +58,14 @@ class Listing:
     ) -> VersionQuerySet:
         """Those whose field `to` is the `link` of one of the rows.
 
-        `candidates` stand in for rows that are slow to find: when few, they include them all.
+        `candidates` stand in for rows that are slow to find: when few, they are just those.
         """
-        tested = versions.filter(Exists(rows.filter(**{link: OuterRef(to)})))
         found = (rows if candidates is None else candidates).order_by().values(link)
         if found[: FEW + 1].count() > FEW:
             self.tests_rows = True
-            return tested
+            return versions.filter(Exists(rows.filter(**{link: OuterRef(to)})))
         self.is_short = True
-        return (versions if candidates is None else tested).filter(**{f"{to}__in": found})
+        return versions.filter(**{f"{to}__in": found})
 
     def in_bank(self, versions: VersionQuerySet) -> VersionQuerySet:
         """The last step."""
@@ -75,13 +74,12 @@ class Listing:
         # As a sum the column matches no index, so the database starts from the few.
         return versions.alias(bank_key=F("bank_id") + 0).filter(bank_key=self.bank.pk)
 
-    def window(self, number: int, first_keys: Callable[[int], list[int]]) -> Window:
-        """`first_keys` gives the first so many in order. Those read ahead make up the count."""
+    def window(self, number: int, read: Callable[[int, int], tuple[list[int], int]]) -> Window:
+        """`read(needed, limit)` gives at least the keys needed, in order, and a bounded count."""
         number = min(max(number, 1), LAST_PAGE)
         ahead = 2 * PAGE_SIZE if self.tests_rows and not self.is_short else FEW
         bound = (number - 1) * PAGE_SIZE + ahead
-        keys = first_keys(bound + 1)
-        found = len(keys)
+        keys, found = read(number * PAGE_SIZE, bound + 1)
         number = min(number, max(found - 1, 0) // PAGE_SIZE + 1)
         shown = keys[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
         rows = ItemVersion.objects.select_related("item", "subdomain", "demand").defer("data")

@@ -17,6 +17,7 @@ from itembank.items.models import Item, ItemVersion, SearchEntry
 from itembank.text import searchable
 
 MAX_WORDS = 20
+SHORTEST_INDEXED = 3
 _TABLE = SearchEntry._meta.db_table
 _ADD = "INSERT INTO trigrams(rowid, text) VALUES (NEW.item_id, NEW.text);"
 _REMOVE = "INSERT INTO trigrams(trigrams, rowid, text) VALUES ('delete', OLD.item_id, OLD.text);"
@@ -82,10 +83,10 @@ def holding(words: list[str]) -> QuerySet[SearchEntry]:
     return SearchEntry.objects.filter(*(Q(text__contains=word) for word in words))
 
 
-def candidates(words: list[str], limit: int) -> QuerySet[SearchEntry]:
-    """From the index. If they are fewer than `limit`, they include all that hold the words."""
-    indexed = [f'"{word}"' for word in words if len(word) >= 3]
-    if connection.vendor != "sqlite" or not indexed:
+def first_holding(words: list[str], limit: int) -> QuerySet[SearchEntry]:
+    """From the index, which may stop at `limit`. The words have three characters or more."""
+    if connection.vendor != "sqlite":
         return holding(words)
     match = "SELECT rowid FROM trigrams WHERE trigrams MATCH %s LIMIT %s"
-    return SearchEntry.objects.filter(pk__in=RawSQL(match, [" ".join(indexed), limit]))
+    phrases = " ".join(f'"{word}"' for word in words)
+    return SearchEntry.objects.filter(pk__in=RawSQL(match, [phrases, limit]))

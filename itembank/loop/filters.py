@@ -151,8 +151,14 @@ class ItemFilter(filters.FilterSet):
 
     def by_words(self, versions: Versions, _name: str, text: str) -> Versions:
         words = search.words_in(text)
-        indexed = search.candidates(words, FEW + 1)
-        return self.listing.among(versions, search.holding(words), candidates=indexed)
+        if long := [word for word in words if len(word) >= search.SHORTEST_INDEXED]:
+            indexed = search.first_holding(long, FEW + 1)
+            versions = self.listing.among(versions, search.holding(long), candidates=indexed)
+        if short := [word for word in words if word not in long]:
+            if long and self.listing.is_short:
+                return versions.filter(Exists(search.holding(short).filter(item=OuterRef("item"))))
+            versions = self.listing.among(versions, search.holding(short))
+        return versions
 
     def by_domain(self, versions: Versions, _name: str, code: str) -> Versions:
         [domain] = (domain for domain in self.domains if domain.code == code)

@@ -32,13 +32,17 @@ def in_order(versions: VersionQuerySet, order: str) -> VersionQuerySet:
     ).order_by(by_b, by_record, "place", "item_id")
 
 
-def first_keys(versions: VersionQuerySet, order: str, count: int) -> list[int]:
-    """As `in_order`, but it never sorts many: difficulties are read from their own index."""
-    if order.lstrip("-") in _COLUMNS or versions.values("pk")[:count].count() < count:
-        return list(in_order(versions, order).values_list("pk", flat=True)[:count])
+def first_keys(
+    versions: VersionQuerySet, order: str, needed: int, limit: int
+) -> tuple[list[int], int]:
+    """As `in_order`, and their number up to `limit`. It never sorts more than that many."""
+    if order.lstrip("-") in _COLUMNS or versions.values("pk")[:limit].count() < limit:
+        keys = list(in_order(versions, order).values_list("pk", flat=True)[:limit])
+        return keys, len(keys)
     records = ParameterRecord.objects.filter(
         Exists(Adoption.objects.filter(record=OuterRef("pk"), is_current=True)),
         Exists(versions.filter(pk=OuterRef("version"))),
     ).order_by(order, order.replace("b", "pk"))
-    keys = list(records.values_list("version", flat=True)[:count])
-    return keys + first_keys(versions.filter(~CALIBRATED), "id", count - len(keys))
+    keys = list(records.values_list("version", flat=True)[:needed])
+    rest = in_order(versions.filter(~CALIBRATED), "id").values_list("pk", flat=True)
+    return [*keys, *rest[: needed - len(keys)]], limit

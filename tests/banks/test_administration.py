@@ -9,6 +9,7 @@ from itembank.banks.frameworks import read_framework
 from itembank.banks.ids import DEFAULT_PATTERN, IdParts, IdPattern
 from itembank.banks.models import Bank
 from itembank.errors import Conflict, Refusal
+from tests.builders import make_items
 
 FRAMEWORK = (
     '[domains.G]\nname = "Erdkunde"\nsubdomains = ["Städte", "Flüsse"]\ndemands = ["Wissen"]\n'
@@ -67,7 +68,8 @@ def test_a_setting_out_of_range_is_refused(bank):
         configure(OPERATOR, bank, {"min_p": "7"})
 
 
-def test_a_pattern_can_be_widened_but_not_reordered(bank):
+def test_a_pattern_in_use_can_be_widened_but_not_reordered(bank, maths):
+    make_items(maths)
     with pytest.raises(Refusal, match="only widen"):
         configure(OPERATOR, bank, {}, id_pattern="{domain}{version}{number:03}")
 

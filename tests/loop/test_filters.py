@@ -39,9 +39,17 @@ def test_search_ignores_case_and_accents_and_finds_parts(bank, maths):
     wanted = write(maths, "Résolvez l’ÉQUATION der Straße, 50% off", source_id="PISA_M302Q01")
     write(maths, "Something else, 50 times")
     hits = ["equation", "Équat", "STRASSE", "l'equation", "m302q", "0011", "m0011111", "50%", "z"]
-    hits += ["off resolvez", '"der strasse"', 'der"']
+    hits += ["off resolvez", "off 50", '"der strasse"', 'der"']
     assert {text: found(bank, search=text) for text in hits} == {text: [wanted] for text in hits}
-    for text in ("equation else", '"strasse der"', "pisa%", "m_02", "a OR b*", "<p>"):
+    for text in (
+        "equation else",
+        "equation xy",
+        '"strasse der"',
+        "pisa%",
+        "m_02",
+        "a OR b*",
+        "<p>",
+    ):
         assert found(bank, search=text) == []
 
 

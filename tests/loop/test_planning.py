@@ -16,6 +16,7 @@ from itembank.loop.targets import apportion, cross, set_targets
 from itembank.reviews.writing import Wanted, assign_writing
 from tests.builders import draft, give_parameters, make_items
 from tests.loop.finding import describe, write
+from tests.pages.editing import Window
 
 
 def to_write(domain):
@@ -84,6 +85,17 @@ def test_a_gap_that_is_assigned_is_not_suggested_again(bank, maths, signed_in, m
     )
     assign_writing(OPERATOR, bank, author.user, [Wanted(maths, 10)])
     assert to_write(maths) == 130 - wanted.count - 10
+
+
+def test_an_item_that_is_written_for_a_gap_gets_its_band(bank, signed_in):
+    client, path = (
+        signed_in("author"),
+        "new-item/?layout=essay&domain=M&subdomain=1&demand=2&band=4",
+    )
+    sheet = Window(client, path).type(question="<p>Why?</p>").sheet
+    message = {"action": "save", "sheet": sheet, "base": None, "copy": None}
+    client.post(f"/banks/main/{path}", message, format="json")
+    assert bank.items.get().band == 4
 
 
 def test_pool_health_judges_slopes_on_urrys_metric(maths):

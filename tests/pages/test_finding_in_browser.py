@@ -21,8 +21,12 @@ def test_a_maintainer_edits_in_bulk_and_plans_by_keyboard(page, site, installati
     installation.json("approve", "main", "M0011111")
     ann = Author(page, url, "admin")
 
+    checked = set()
+
     def enter(name, role="button"):
-        ann.finds_it_accessible()
+        if (heading := page.locator("h1").inner_text()) not in checked:
+            checked.add(heading)
+            ann.finds_it_accessible()
         with page.expect_navigation():
             page.get_by_role(role, name=name, exact=True).first.press("Enter")
 
