@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from exports.snapshot import snapshot_of
@@ -7,6 +9,7 @@ from itembank.items.enemies import make_enemies
 from itembank.loop.pools import recipe_of, save_pool
 from itembank.pools.releases import freeze_release
 from itembank.pools.saved import Definition
+from tests.builders import make_items
 from tests.exports.releases import exported, rows_of
 
 
@@ -140,3 +143,11 @@ def test_pages_save_edit_and_release_a_pool(maths, stock, signed_in):
     )
     assert b"The release is frozen" in page.content
     assert maths.releases.get().cat_settings["max_length"] == 4
+
+
+def test_a_filtered_item_list_leads_to_a_pool_with_its_filter(bank, signed_in):
+    make_items(bank.domain("L"))
+    client = signed_in("maintainer")
+    page = client.get("/banks/main/items/?domain=L&status=approved").content.decode()
+    form = client.get(re.search(r'href="([^"]+)">Save as a pool', page)[1]).context
+    assert (form["domain"].code, form["form"]["query"].value()) == ("L", "status=approved")
