@@ -1,6 +1,5 @@
 """A release as plain, frozen objects. Nothing else in `exports` reads the database."""
 
-import hashlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,7 +11,6 @@ import msgspec
 from django.utils.translation import gettext as _
 
 import calibration
-from itembank.banks.models import Bank
 from itembank.errors import Refusal, some
 from itembank.items import markup
 from itembank.items.content import Content
@@ -181,7 +179,7 @@ class Snapshot:
             causes = [f"{entry['id']}: {entry['reason']}" for entry in narrowed.left_out]
             raise Refusal(
                 _("This format can hold no item of “{name}”. {causes}").format(
-                    name=self.name, causes=some(causes, 3)
+                    name=self.name, causes=some(causes, 3, " ")
                 ),
                 left_out=narrowed.left_out,
             )
@@ -206,7 +204,7 @@ def snapshot_of(release: Release) -> Snapshot:
         scale=_scale(release.scale) if release.scale else None,
         cat_settings=msgspec.to_builtins(release.cat_settings, order="sorted"),
         items=tuple(map(_item, entries)),
-        read_media=cache(partial(_intact_media, release.bank)),
+        read_media=cache(partial(read_media, release.bank)),
     )
 
 
@@ -242,16 +240,3 @@ def _item(entry: ReleaseItem) -> Item:
 
 def _estimate(record: ParameterRecord | None) -> Estimate | None:
     return Estimate(item_of(record), errors_of(record), record.n) if record else None
-
-
-def _intact_media(bank: Bank, name: str) -> bytes:
-    damaged = Refusal(
-        _("The stored file {name} is missing or damaged. Restore a backup.").format(name=name)
-    )
-    try:
-        data = read_media(bank, name)
-    except FileNotFoundError as error:
-        raise damaged from error
-    if not name.startswith(hashlib.sha256(data).hexdigest()):
-        raise damaged
-    return data

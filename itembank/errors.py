@@ -42,7 +42,7 @@ def unstorable() -> Refusal:
     return Refusal(_("A text is too long, or a number too large, to be stored."))
 
 
-def some(names: list[str], limit: int = 8) -> str:
+def some(names: list[str], limit: int = 8, between: str = ", ") -> str:
     """A list short enough for a message."""
     rest = len(names) - limit
-    return ", ".join(names[:limit]) + (f", … (+{rest})" if rest > 0 else "")
+    return between.join(names[:limit]) + (f"{between}… (+{rest})" if rest > 0 else "")

@@ -43,7 +43,7 @@ class Selection:
 
     @property
     def causes(self) -> str:
-        return some([f"{entry['id']}: {entry['reason']}" for entry in self.left_out], 3)
+        return some([f"{entry['id']}: {entry['reason']}" for entry in self.left_out], 3, " ")
 
     def without(self, obstacle_to: Callable[[ItemVersion], Obstacle | None]) -> "Selection":
         rest = Selection([], list(self.left_out))

@@ -105,10 +105,14 @@ def test_a_release_whose_parameters_were_altered_is_refused(pool):
         exported(pool, "catsim")
 
 
-@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"other"), os.remove])
-def test_a_damaged_or_missing_picture_is_refused(pool, storage, damage):
-    damage(storage / pool.bank.media.get(name=FIGURE.name).file)
-    with pytest.raises(Refusal, match=f"{FIGURE.name} is missing or damaged"):
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [(lambda path: path.write_bytes(b"other"), "damaged"), (os.remove, "missing")],
+)
+def test_a_damaged_or_missing_picture_is_refused(pool, storage, damage, cause):
+    stored = pool.bank.media.get(name=FIGURE.name).file
+    damage(storage / stored)
+    with pytest.raises(Refusal, match=f"{stored} is {cause}"):
         exported(pool, "qti3")
 
 
