@@ -1,0 +1,35 @@
+"""Every version opens the bank that each earlier one stored. See make_stored.py."""
+
+import json
+from importlib.metadata import version
+
+import pytest
+
+from tests.backups.make_stored import STORED
+from tests.installation import api_client
+
+# Later versions may add keys.
+FACTS = ("id", "version", "title", "status", "format", "text", "options", "key", "parameters")
+
+
+def test_this_version_has_a_stored_bank():
+    assert (STORED / f"{version('itembank')}.zip").exists()
+
+
+@pytest.mark.parametrize("backup", sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
+def test_a_stored_bank_opens_with_all_that_it_held(backup, installation):
+    then = json.loads(backup.with_suffix(".json").read_text())
+    restored = installation.json("restore", backup)
+    assert installation.json("verify")["files"] == restored["files"]
+    now = installation.json("items", "demo")["items"]
+    for old, new in zip(then["items"], now, strict=True):
+        assert [new[fact] for fact in FACTS] == [old[fact] for fact in FACTS]
+    installation.json("export", "demo", "--release", "first-pool", "--format", "qti3", "--out", "q")
+    token = installation.administrator_token()
+    with installation.serving() as server, api_client(server, token, "demo") as api:
+        releases, batches, runs = (
+            api.get(f"{name}/").json()["results"] for name in ("releases", "batches", "runs")
+        )
+        assert {release["name"]: release["checksum"] for release in releases} == then["releases"]
+        assert {batch["name"]: batch["responses"] for batch in batches} == then["responses"]
+        assert {api.get(f"runs/{run['run']}/").status_code for run in runs} == {200}
