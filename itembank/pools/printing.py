@@ -104,7 +104,7 @@ def _check_usable(design: Design, booklets: Booklets) -> None:
             causes.append(f"{version}: {found[1]}")
     if causes:
         message = _("These booklets hold items that may no longer be used. {causes}")
-        raise Refusal(message.format(causes=some(causes, 3)))
+        raise Refusal(message.format(causes=some(causes, 3, " ")))
 
 
 def _versions(booklets: Booklets) -> list[ItemVersion]:
