@@ -3,20 +3,21 @@
 import re
 from contextlib import contextmanager
 from dataclasses import dataclass
+from html import escape
 from http.cookies import SimpleCookie
 
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
-from django.utils.html import escape
 from PIL import Image
 from rest_framework.test import APIClient
 
 from itembank.accounts.actors import OPERATOR, Actor
 from itembank.accounts.models import User
 from itembank.accounts.tokens import create_token
-from itembank.analyses.orders import scores_order
+from itembank.accounts.users import demo_code
+from itembank.analyses.orders import positions_order, scores_order
 from itembank.banks.administration import set_roles
 from itembank.banks.models import Bank, Role
 from itembank.demo.building import demo_account
@@ -66,11 +67,11 @@ def undone():
         transaction.set_rollback(True)
 
 
-def ask(method, path, credentials):
+def ask(method, path, credentials, form=None):
     """The answer, with `sent` as its whole body. What the request changed is undone."""
     with undone():
         _CLIENT.cookies = SimpleCookie(credentials.get("cookies"))
-        answer = getattr(_CLIENT, method)(path, headers=credentials.get("headers"))
+        answer = getattr(_CLIENT, method)(path, form, headers=credentials.get("headers"))
         answer.sent = answer.getvalue()
     return answer
 
@@ -110,7 +111,7 @@ class FullBank:
 
 def full_bank(text="Some text"):
     """The demo bank and what it lacks. The added things hold `text`."""
-    demo_account(lambda _: None)
+    demo = demo_account(lambda _: None)
     Bank.objects.update(is_demo=False)
     bank = Bank.objects.get()
     people = {role: User.objects.create(username=role) for role in Role.values}
@@ -122,6 +123,7 @@ def full_bank(text="Some text"):
     examples = {
         "": {"bank": bank.slug, "domain": "M", "code": "M", "number": 1, "extension": "csv"},
         "releases/|delivery/": {"name": release.name, "before": release.name, "pk": delivery.pk},
+        "demo/": {"code": demo_code(demo)},
         "format_name": {"format_name": "bundle"},
         "releases/.*/compare/": {"query": f"with={release.name}"},
         "try-test/": {"query": f"release={release.name}"},
@@ -131,14 +133,18 @@ def full_bank(text="Some text"):
 
 
 def _analyses(bank):
-    run, batch = bank.runs.filter(kind="calibrate").first(), bank.batches.first()
+    run, batch = bank.runs.filter(kind="calibrate").earliest("pk"), bank.batches.latest("pk")
     scores = work.run_now(OPERATOR, bank, scores_order(bank.domain("M"), [batch]))["run"]
+    effects = work.run_now(OPERATOR, bank, positions_order(bank.domain("M"), [batch], [1, 6]))[
+        "run"
+    ]
     pool = bank.pools.first() or bank.pools.create(domain=bank.domain("M"), name="saved")
     simulation = bank.simulations.first().pk
     return {
         "{id}": {"id": bank.releases.get(name="first-pool").items.first().version},
         "runs/": {"pk": run.pk, "name": "wright"},
         "runs/.*/scores/": {"pk": scores},
+        "adopt-effects/": {"pk": effects},
         "calibration/new/": {"kind": "dif"},
         "responses/|batches/": {"pk": batch.pk},
         "pools/": {"name": pool.name},
@@ -170,11 +176,13 @@ def _writing(bank, people, text):
     licence = bank.rights.first()
     template = bank.templates.create(name="Model", model=version.saves.first())
     return {
-        "items/{id}/($|review|comments|approve|edit|enemies|near|hi\\w+/|try|compare|origin|det)": {
+        "~/items/{id}/($|review|comm|approve|edit|enem|near|hints|history/|try|compare|origin)": {
             "id": version,
             "enemy": enemy,
             "thread": comment(OPERATOR, version.item, text).pk,
         },
+        "enemies/$": {"form": {"enemy": str(enemy)}},
+        "~/items/{id}/restore/": {"id": enemy, "form": {"save": str(enemy), "seen": str(enemy)}},
         "media/": {"name": picture.name},
         "stimuli/": {"pk": stimulus.stimulus_id},
         "templates/": {"pk": template.pk},

@@ -84,5 +84,5 @@ def test_a_nul_character_is_refused_in_paths_queries_and_forms(signed_in):
     client = signed_in("admin")
     for root in ("/banks/main/", BANK):
         assert client.get(root + "items/%00/").status_code == 400
-        assert client.get(root + "items/?q=%00").status_code == 400
+        assert client.get(root + "items/?search=%00").status_code == 400
     assert client.post("/account/email/", {"email": "\0"}).status_code == 400

@@ -97,7 +97,7 @@ class _Translator(HTMLParser):
         tag = tag.rpartition(":")[2]
         if tag in _END_OPTIONAL and self._open and self._open[-1][0] == tag:
             self.handle_endtag(tag)
-        if len(self._open) > MAX_DEPTH:
+        if len(self._open) >= MAX_DEPTH:
             raise Refusal(_("The HTML is nested more than {limit} deep.").format(limit=MAX_DEPTH))
         self._count(len(tag) + 2)
         self._separate()
