@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from itembank.banks.models import Bank
@@ -60,8 +61,9 @@ class Listing:
 
         `candidates` stand in for rows that are slow to find: when few, they are just those.
         """
-        found = (rows if candidates is None else candidates).order_by().values(link)
-        if found[: FEW + 1].count() > FEW:
+        source = (rows if candidates is None else candidates).order_by()
+        found = list(source.values_list(link, flat=True)[: FEW + 1])
+        if len(found) > FEW:
             self.tests_rows = True
             return versions.filter(Exists(rows.filter(**{link: OuterRef(to)})))
         self.is_short = True
@@ -69,9 +71,9 @@ class Listing:
 
     def in_bank(self, versions: VersionQuerySet) -> VersionQuerySet:
         """The last step."""
-        if not self.is_short:
+        if not self.is_short or connection.vendor != "sqlite":
             return versions.filter(bank=self.bank)
-        # As a sum the column matches no index, so the database starts from the few.
+        # SQLite has no statistics. As a sum the column matches no index, so it starts from the few.
         return versions.alias(bank_key=F("bank_id") + 0).filter(bank_key=self.bank.pk)
 
     def window(self, number: int, read: Callable[[int, int], tuple[list[int], int]]) -> Window:
