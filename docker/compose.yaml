@@ -17,6 +17,7 @@ x-itembank: &itembank
     ITEMBANK_ALLOWED_HOSTS: ${SITE:?set it in .env},127.0.0.1
     ITEMBANK_URL: https://${SITE:?set it in .env}
     ITEMBANK_HTTPS: "true"
+    ITEMBANK_TRUSTED_PROXIES: "1" # the port is open only to the proxy
   depends_on:
     migrate: {condition: service_completed_successfully}
     redis: {condition: service_healthy}
