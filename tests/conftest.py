@@ -19,6 +19,16 @@ from tests.installation import Installation
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A gzip or zip holds the time, and parallel workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None
+
+
+def pytest_collection_modifyitems(items):
+    if not os.environ.get("ITEMBANK_TEST_DATABASE_URL"):
+        items[:] = [item for item in items if not item.get_closest_marker("postgresql")]
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("shared") and not SHARED.is_dir() and not os.environ.get("CI"):
         pytest.skip("needs the third-party files in ../shared")

@@ -52,10 +52,8 @@ def test_only_the_files_of_a_transaction_that_never_ended_are_cleared(batch, sto
     assert kept == {batch.file, "runs/stray"}
 
 
+@pytest.mark.postgresql  # SQLite has one writer at a time
 def test_the_files_of_a_slow_transaction_are_not_cleared(committing, storage, settings):
-    if connection.vendor == "sqlite":
-        pytest.skip("SQLite has one writer at a time")
-
     def elsewhere():
         clear_leftovers()
         connection.close()
