@@ -77,6 +77,9 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 120,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    # Compiling a list's query takes PostgreSQL far longer than running it.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -13,6 +13,7 @@ from tests.samples import item_table, wide_answers
 from tests.services import wait_until
 
 MOMENTS = ("before", "during", "after")  # the commit
+RECOVER = "from itembank.jobs.queue import recover; recover()"
 
 
 class Rig:
@@ -125,8 +126,14 @@ def test_workers_lose_and_double_nothing(tmp_path):
         # While one job runs, the next is sent again and again, as it seems to be lost.
         rig.pause("before")
         rig.start_import()
-        with Redis.from_url(url) as queues:
-            wait_until(lambda: sum(b"run_job" in m for m in queues.lrange("imports", 0, -1)) > 1)
+
+        def sent_twice():
+            # The one worker is busy, so another process recovers, as a second worker would.
+            rig.installation.call("shell", "-c", RECOVER, check=True)
+            with Redis.from_url(url) as queues:
+                return sum(b"run_job" in message for message in queues.lrange("imports", 0, -1)) > 1
+
+        wait_until(sent_twice)
         rig.go_on()
         rig.await_import()
 
