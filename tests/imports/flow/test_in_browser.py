@@ -1,6 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.imports.flow.visitor import faulty_deck
 from tests.installation import PASSWORD
@@ -18,11 +16,15 @@ def upload(person, what, name, data):
 
 
 def serious_findings(page):
+    from axe_playwright_python.sync_playwright import Axe
+
     found = Axe().run(page).response["violations"]
     return [one["id"] for one in found if one["impact"] in ("serious", "critical")]
 
 
 def test_a_faulty_deck_and_a_file_with_a_missing_code_are_mended_and_imported(page, installation):
+    from playwright.sync_api import expect
+
     installation.json("create-bank", "main")
     installation.json("create-user", "admin", "--admin", input=PASSWORD)
     person = Person(page)
