@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from calibration.acceleration import Accelerator
 from calibration.ascent import ascend
@@ -17,6 +19,7 @@ from calibration.posterior import Posterior
 Progress = Callable[[float], None]
 
 TOLERANCE = 1e-4
+THREADS_FROM_ANSWERS = 500_000
 ROUGH_TOLERANCE = 2e-3
 GRACE = 15  # iterations in which further items may run away, before the fit starts again without
 HALVINGS = 5
@@ -31,6 +34,20 @@ class Solution:
 
 
 def estimate(
+    design: Design, model: Specification, start: Floats, max_iterations: int, progress: Progress
+) -> Solution:
+    # BLAS threads pay only on large, dense products. Elsewhere they wait for each other.
+    pay = isinstance(design.scores, np.ndarray) and design.answers.nnz >= THREADS_FROM_ANSWERS
+    with _threads().limit(limits=None if pay else 1, user_api="blas"):
+        return _estimate(design, model, start, max_iterations, progress)
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _estimate(
     design: Design, model: Specification, start: Floats, max_iterations: int, progress: Progress
 ) -> Solution:
     posterior = Posterior.at(design, model, start, first_grid(design, model, start))
