@@ -1,5 +1,6 @@
 """The `itembank` command: Django's manage.py, with hyphens in command names."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,8 @@ from itembank import __doc__ as summary
 
 
 def main() -> None:
+    # By default Python looks for garbage after every 700 new objects, all through the imports.
+    gc.set_threshold(50_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "itembank.settings")
     name, *arguments = sys.argv[1:] or ["help"]
     if name in ("help", "--help", "-h") and not arguments:

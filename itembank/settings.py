@@ -1,5 +1,6 @@
 """Settings. With no environment variables this is the embedded mode: SQLite and no broker."""
 
+from importlib import resources
 from pathlib import Path
 
 import environ
@@ -29,7 +30,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
-    "django_prose_editor",  # only for its build of the editor
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "itembank.accounts",
@@ -173,6 +173,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "itembank.pages.rendering.FormRenderer"
 STATIC_URL = "static/"
+# Only its build of the editor is used. As an app it would load Django's admin in every command.
+STATICFILES_DIRS = [Path(str(resources.files("django_prose_editor"))) / "static"]
 WHITENOISE_USE_FINDERS = True
 
 # Never served as static files: every read passes a permission check.

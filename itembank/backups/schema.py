@@ -43,6 +43,10 @@ class Schema:
     def is_current(self) -> bool:
         return len(self.applied) == len(self.known)
 
+    @property
+    def is_blank(self) -> bool:
+        return not self.applied and not self.unknown
+
     def all_models(self) -> list[type[Model]]:
         state = ProjectState(real_apps=self.executor.loader.unmigrated_apps)
         for key, migration in self.known.items():

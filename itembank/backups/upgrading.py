@@ -1,8 +1,10 @@
 """Bringing the database up to this version."""
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.commands import migrate
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -30,7 +32,24 @@ def prepare_to_migrate(schema: Schema) -> None:
 
 
 def apply_migrations() -> None:
-    call_command(migrate.Command(), verbosity=0, skip_checks=True)
+    if (schema := Schema()).is_blank:
+        create_tables(schema)
+    else:
+        call_command(migrate.Command(), verbosity=0, skip_checks=True)
+
+
+def create_tables(schema: Schema) -> None:
+    """Straight from the models, since replaying the migrations takes ten times as long."""
+    recorder = schema.executor.recorder
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        recorder.migration_qs.bulk_create(
+            recorder.Migration(app=app, name=name) for app, name in schema.known
+        )
+        emit_post_migrate_signal(0, False, connection.alias)
 
 
 def migration_lock() -> FileLock:

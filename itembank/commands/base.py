@@ -14,8 +14,6 @@ from django.core.files.base import ContentFile
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
 from django.utils.translation import gettext as _
-from tabulate import tabulate
-from tqdm import tqdm
 
 from itembank.accounts.actors import OPERATOR
 from itembank.backups.upgrading import upgrade
@@ -92,6 +90,8 @@ class ProductCommand(BaseCommand):
 
     def table(self, rows: Sequence[Result], *columns: str) -> None:
         """Columns that are empty throughout are left out."""
+        from tabulate import tabulate
+
         filled = [name for name in columns if any(_cell(row.get(name)) for row in rows)]
         if filled:
             cells = [[_cell(row.get(name)) for name in filled] for row in rows]
@@ -119,6 +119,8 @@ class BankCommand(ProductCommand):
         return self.finish(submit(OPERATOR, self.bank, order, foreground=True))
 
     def finish(self, job: Job) -> Result:
+        from tqdm import tqdm
+
         layout = "{desc} {percentage:3.0f}% {bar}"
         with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
 
