@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from datetime import date
 from typing import Any
 
@@ -24,7 +24,7 @@ from itembank.responses.models import Batch, BatchItem
 
 STATE = pl.Enum(["answered", "omitted", "not_reached"])
 # One row for each item presented, a person's rows in the order given. An answer has `answer` or,
-# if it arrived already scored, `score`.
+# if it arrived already scored, `score`. A file leaves out the columns that would be empty.
 COLUMNS: dict[str, Any] = {
     "person": pl.UInt64,
     "version": pl.Int64,
@@ -55,39 +55,42 @@ def _digests(texts: Iterable[str], key: bytes = b"") -> np.ndarray:
 
 def stored_form(answers: pl.DataFrame) -> pl.DataFrame:
     """All of `COLUMNS` in their types, then the covariates. Persons are hashed already."""
-    return answers.select(
-        *(
-            (pl.col(name) if name in answers.columns else pl.lit(None)).cast(kind).alias(name)
-            for name, kind in COLUMNS.items()
-        ),
-        *(name for name in answers.columns if name.startswith(COVARIATE)),
-    )
+    covariates = (name for name in answers.columns if name.startswith(COVARIATE))
+    return answers.select(*_typed(COLUMNS, answers.columns), *covariates)
+
+
+def _typed(columns: Mapping[str, Any], present: Container[str]) -> list[pl.Expr]:
+    return [
+        (pl.col(name) if name in present else pl.lit(None)).cast(kind).alias(name)
+        for name, kind in columns.items()
+    ]
 
 
 def fingerprint_of(frame: pl.DataFrame) -> str:
-    """The same for the same answers in any order. polars' own hashes change with its version."""
+    """The same for the same answers in any order: the sum of the rows, each mixed by SplitMix64.
+
+    polars' own hashes change with its version.
+    """
     texts = frame["answer"].drop_nulls().unique()
-    column = {name: pl.col(name).to_physical().cast(pl.Int64) for name in COLUMNS}
-    parts = [
-        column["version"] * 2**16 + column["state"] * 2**8 + column["score"].fill_null(255),
-        column["date"].fill_null(2**30) * 2**32 + column["attempt"].fill_null(1),
-    ]
-    rows = frame["person"].to_numpy().copy()
-    for part in parts:
-        _mix(rows, frame.select(part).to_series().to_numpy())
-    if len(texts):
-        answers = frame["answer"].replace_strict(texts, pl.Series(_digests(texts)))
-        _mix(rows, answers.fill_null(0).to_numpy())
-    rows.sort()
-    return hashlib.sha256(rows.astype("<u8", copy=False).data).hexdigest()
-
-
-def _mix(rows: np.ndarray, values: np.ndarray) -> None:
-    """A round of SplitMix64, in place."""
-    rows ^= values.view(np.uint64)
+    number = {name: pl.col(name).to_physical().cast(pl.Int64) for name in COLUMNS}
+    parts = {
+        "version": number["version"],
+        "state": number["state"],
+        "score": number["score"] + 1,
+        "date": number["date"] + 2**30,
+        "attempt": number["attempt"] - 1,
+        "answer": pl.col("answer").replace_strict(texts, pl.Series(_digests(texts))),
+    }
+    row = pl.col("person")
+    for (name, part), weight in zip(parts.items(), _digests(parts) | 1, strict=True):
+        if frame[name].count():
+            row += part.fill_null(0).reinterpret(signed=False) * weight
+    rows = frame.lazy().select(row=row)
+    row = pl.col("row")
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        rows ^= rows >> np.uint64(shift)
-        rows *= np.uint64(factor)
+        rows = rows.select((row ^ (row // 2**shift)) * np.uint64(factor))
+    halves = rows.select(high=(row // 2**32).sum(), low=(row % 2**32).sum())
+    return "{:016x}{:016x}".format(*halves.collect(engine="streaming").row(0))
 
 
 class PreparedBatch:
@@ -105,6 +108,7 @@ class PreparedBatch:
         versions: Mapping[int, ItemVersion],
         day: date,
         fingerprint: str = "",
+        persons: int = 0,
     ) -> None:
         if answers["person"].dtype != pl.UInt64:
             identifiers = answers["person"].unique()
@@ -115,20 +119,19 @@ class PreparedBatch:
         self.fingerprint = fingerprint or fingerprint_of(frame)
         frame = frame.with_columns(pl.col("date").fill_null(day))
         buffer = io.BytesIO()
-        frame.lazy().cast(dict.fromkeys(covariates, pl.String)).sink_parquet(
-            buffer, statistics=False
-        )
+        filled = [column.name for column in frame if column.count() or column.name in covariates]
+        stored = frame.lazy().select(filled).cast(dict.fromkeys(covariates, pl.String))
+        stored.sink_parquet(buffer, statistics=False)
         self.data = buffer.getvalue()
-        self.counts = {
-            versions[pk]: n for pk, n in frame["version"].value_counts(sort=True).iter_rows()
-        }
+        counts = np.bincount(frame["version"].to_numpy())
+        self.counts = {versions[pk]: int(counts[pk]) for pk in np.flatnonzero(counts).tolist()}
         self.fields = {
             "checksum": hashlib.sha256(self.data).hexdigest(),
-            "persons": frame["person"].n_unique(),
+            "persons": persons or frame["person"].n_unique(),
             "responses": len(frame),
             "first_date": frame["date"].min(),
             "last_date": frame["date"].max(),
-            "has_positions": frame["position"].is_not_null().any(),
+            "has_positions": "position" in filled,
             "covariates": [name.removeprefix(COVARIATE) for name in covariates],
         }
 
@@ -160,7 +163,7 @@ def store_batch(
             **prepared.fields,
         )
         BatchItem.objects.bulk_create(
-            BatchItem(batch=batch, version=version, responses=count)
+            BatchItem(batch_id=batch.pk, version_id=version.pk, responses=count)
             for version, count in prepared.counts.items()
         )
         audit.record(actor, bank, "imported", batch)
@@ -169,11 +172,6 @@ def store_batch(
 
 def read_batch(batch: Batch, covariates: Iterable[str] = ()) -> pl.DataFrame:
     """A covariate that the batch lacks comes back empty."""
-    data = files.read(batch.file)
-    wanted = (
-        pl.col(COVARIATE + name)
-        if name in batch.covariates
-        else pl.lit(None, pl.String).alias(COVARIATE + name)
-        for name in covariates
-    )
-    return pl.scan_parquet(data).select(*COLUMNS, *wanted).collect()
+    stored = pl.scan_parquet(files.read(batch.file))
+    wanted = COLUMNS | {COVARIATE + name: pl.String for name in covariates}
+    return stored.select(_typed(wanted, stored.collect_schema())).collect()

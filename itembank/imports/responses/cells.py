@@ -1,6 +1,5 @@
 """Every layout as one list of cells, and the few distinct entries that they hold."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import polars as pl
 
 from itembank.imports.responses.items import ItemNames
 from itembank.imports.responses.layout import Layout, Source
-from itembank.imports.tables.distinct import distinct, distinct_numbers
+from itembank.imports.tables.distinct import distinct_rows
 from itembank.items.models import ItemVersion
 
 
@@ -41,63 +40,37 @@ class Cells:
 
 
 def gather_cells(layout: Layout, items: ItemNames, *, keep_empty: bool) -> Cells:
-    frame = layout.table.frame
-    if not layout.sources or frame.is_empty():
+    frame, sources = layout.table.frame, layout.sources
+    if not sources or frame.is_empty():
         return Cells(np.zeros(0, np.uint32), np.zeros(0, np.uint32), [], [])
-    slots: list[Slot] = []
-    indexes, places = [], []
-    texts: dict[str, list[pl.Series]] = {"score": [], "answer": []}
-    for source in layout.sources:
-        columns = {
-            part: frame.get_column(name) for part in texts if (name := getattr(source, part))
-        }
-        filled = np.full(len(frame), keep_empty)
-        for column in columns.values():
-            filled |= column.is_not_null().to_numpy()
-        index = np.flatnonzero(filled).astype(np.uint32)
-        names, place = [source.name], np.zeros(len(index), np.uint32)
-        if source.item:
-            found, place = distinct(frame[source.item])
-            place = place[index]
-            names = found.to_list()
-        indexes.append(index)
-        places.append(place + np.uint32(len(slots)))
-        slots += [Slot(source, name) for name in names]
-        for part, column in columns.items():
-            texts[part].append(_rows(column, index))
-    _resolve(slots, layout, items)
-    entry, entries = _entries(slots, np.concatenate(places), texts["score"], texts["answer"])
-    return Cells(np.concatenate(indexes), entry, entries, slots)
+    cells = _stacked(frame, sources)
+    filled = cells.select(pl.any_horizontal(pl.exclude("item").is_not_null())).to_series()
+    if keep_empty or filled.all():
+        index = np.tile(np.arange(len(frame), dtype=np.uint32), len(sources))
+        source = np.arange(len(sources), dtype=np.uint16).repeat(len(frame))
+    else:
+        cells = cells.filter(filled)
+        source, index = np.divmod(filled.arg_true().to_numpy(), len(frame))
+    telling = [*cells, pl.Series(source)] if len(sources) > 1 else cells.get_columns()
+    examples, entry = distinct_rows(telling)
+    # A column's item is looked up even if nobody answered it.
+    slots = {(at, one.name): Slot(one, one.name) for at, one in enumerate(sources) if not one.item}
+    entries = []
+    found = cells[examples].iter_rows(named=True), source[examples].tolist(), np.bincount(entry)
+    for cell, at, count in zip(*found, strict=True):
+        name = cell.get("item", sources[at].name)
+        slot = slots.get((at, name)) or slots.setdefault((at, name), Slot(sources[at], name))
+        entries.append(Entry(slot, cell.get("score"), cell.get("answer"), int(count)))
+    _resolve(list(slots.values()), layout, items)
+    return Cells(index, entry, entries, list(slots.values()))
 
 
-def _rows(column: pl.Series, index: np.ndarray) -> pl.Series:
-    """`index` has at least the rows that are filled."""
-    if len(index) == len(column):
-        return column
-    return column.drop_nulls() if len(index) == column.count() else column.gather(index)
-
-
-def _entries(
-    slots: list[Slot], places: np.ndarray, *parts: list[pl.Series]
-) -> tuple[np.ndarray, list[Entry]]:
-    """All sources of a layout have the same parts: scores, answers or both."""
-    if not len(places):
-        return places, []
-    keys = places.astype(np.int64)
-    texts = []
-    for part in parts:
-        found: list[str | None] = [None]
-        if part:
-            different, codes = distinct(pl.concat(part))
-            found = different.to_list()
-            keys *= len(found)
-            keys += codes
-        texts.append(found)
-    scores, answers = texts
-    shape = len(slots), len(scores), len(answers)
-    used, entry, counts = distinct_numbers(keys, math.prod(shape))
-    counted = np.column_stack([*np.unravel_index(used, shape), counts]).tolist()
-    return entry, [Entry(slots[s], scores[x], answers[a], n) for s, x, a, n in counted]
+def _stacked(frame: pl.DataFrame, sources: list[Source]) -> pl.DataFrame:
+    """One source below the other. All have the same parts: scores, answers or both."""
+    parts = (part for part in ("item", "score", "answer") if getattr(sources[0], part))
+    return pl.DataFrame(
+        {part: pl.concat(frame.get_column(getattr(s, part)) for s in sources) for part in parts}
+    )
 
 
 def _resolve(slots: list[Slot], layout: Layout, items: ItemNames) -> None:

@@ -69,6 +69,10 @@ class Layout:
     def column(self, role: str) -> str | None:
         return next(iter(self.having(role)), None)
 
+    @property
+    def person_column(self) -> str | None:
+        return next(iter(self.person_parts), None)
+
     def add_source(self, source: Source) -> None:
         self.sources.append(source)
         for column in filter(None, (source.item, source.score, source.answer)):

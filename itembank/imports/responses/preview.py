@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from itembank.banks.models import Bank
 from itembank.imports.options import ResponseOptions
+from itembank.imports.responses.answers import checked_answers
 from itembank.imports.responses.examination import Examined, examine
-from itembank.imports.responses.reader import checked_answers
 from itembank.imports.responses.values import Fault, Value
 from itembank.imports.tables.table import listed, shorten
 

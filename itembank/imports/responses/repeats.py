@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.imports.responses.layout import Layout
-from itembank.imports.tables.table import FAULT, fault
+from itembank.imports.tables.table import fault, faults_in
 from itembank.items.models import ItemVersion
 from itembank.responses.batches import read_batch
 from itembank.responses.models import Batch, BatchItem
@@ -22,10 +22,13 @@ MIN_RECOGNISED, MIN_PATTERNS = 0.95, 20
 _VALUE = ("state", "answer", "score")
 
 
-def without_repeats(
+def repeated_answers(
     bank: Bank, layout: Layout, answers: pl.DataFrame, index: np.ndarray
-) -> pl.DataFrame:
-    """`index` is each answer's row in the table. Refuses a repeat whose answers were changed."""
+) -> np.ndarray:
+    """Which are stored already. Refuses a repeat whose answers were changed.
+
+    `index` is each answer's row in the table.
+    """
     repeated = np.zeros(len(answers), bool)
     for batch, items in _candidates(bank, answers):
         stored = read_batch(batch)
@@ -39,8 +42,8 @@ def without_repeats(
             "The file repeats the batch “{name}”, but with another answer in this row. Stored "
             "answers cannot change: remove the row, or give it a new attempt number."
         ).format(name=batch)
-        found = (layout.table.rows.gather(np.unique(index[changed])), None, "changed", message)
-        layout.faults.append(pl.DataFrame(dict(zip(FAULT, found, strict=True)), FAULT))
+        rows = layout.table.rows.gather(np.unique(index[changed]))
+        layout.faults.append(faults_in(rows, None, "changed", message))
         at = pairs["at"].to_numpy()
         repeated[at] = True
         layout.note_rows(
@@ -54,7 +57,7 @@ def without_repeats(
             layout.faults.append(fault(None, None, "repeated", message.format(name=batch)))
             break
     layout.table.refuse(layout.faults)
-    return answers.filter(~repeated) if repeated.any() else answers
+    return repeated
 
 
 def _candidates(bank: Bank, answers: pl.DataFrame) -> list[tuple[Batch, dict[int, int]]]:

@@ -17,13 +17,14 @@ from itembank.errors import Refusal
 from itembank.imports.tables import limits
 from itembank.imports.tables.headers import trimmed
 from itembank.imports.tables.table import Grid
-from itembank.text import decode
+from itembank.text import decode, encoding_of
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 40
-SAMPLE_CHARACTERS = 200_000
+SAMPLE_BYTES = 200_000
 SNIFFED_CHARACTERS = 4000
 ROWS_AT_ONCE = 10_000
+_SPACES = b" \t\v\f"
 csv.field_size_limit(limits.MAX_BYTES)
 
 
@@ -37,41 +38,51 @@ def unpack(data: bytes) -> bytes:
 
 
 def read_delimited(data: bytes) -> Grid:
-    text = unicodedata.normalize("NFC", decode(data))
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
+    """polars reads bytes, and a copy of a large file takes as long as parsing it."""
+    if (encoding := encoding_of(data).lower()) != "ascii":
+        data = unicodedata.normalize("NFC", decode(data, encoding)).encode()
+    if b"\0" in data:
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
         message = _("The file is damaged or not text: line {line} holds a NUL character.")
         raise Refusal(message.format(line=line))
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Excel obeys this line and does not show it, so it has no row number.
-    declared = re.match(r'"?sep=([,;\t|: ])"?[,;\t]*\n', text, re.IGNORECASE)
-    text = text[declared.end() :] if declared else text
-    sample = "".join(islice(io.StringIO(text[:SAMPLE_CHARACTERS]), SAMPLE_LINES))
-    delimiter = declared[1] if declared else _sniff(sample)
-    cells = _read_regular(text, sample, delimiter)
+    declared = re.match(rb'"?sep=([,;\t|: ])"?[,;\t]*\n', data, re.IGNORECASE)
+    data = data[declared.end() :] if declared else data
+    lines = islice(io.BytesIO(data[:SAMPLE_BYTES]), SAMPLE_LINES)
+    sample = b"".join(lines).decode(errors="ignore")  # it may end within a character
+    delimiter = declared[1].decode() if declared else _sniff(sample)
+    cells = _read_regular(data, sample, delimiter)
     if cells is None:
-        cells = trimmed(_read_leniently(text, delimiter))
-    elif not text.isascii() or any(mark in text for mark in set(' \t\v\f"') - {delimiter}):
+        cells = trimmed(_read_leniently(data.decode(), delimiter))
+    elif encoding != "ascii" or any(space in data for space in _SPACES if chr(space) != delimiter):
         cells = trimmed(cells)
+    elif b'"' in data:
+        cells = cells.select(pl.all().replace("", None))
     return Grid(cells, delimiter=delimiter)
 
 
 def _sniff(sample: str) -> str:
-    dialect = Detector().detect(sample[:SNIFFED_CHARACTERS], delimiters=list(DELIMITERS))
-    return (dialect and dialect.delimiter) or max(DELIMITERS, key=sample.count)
+    commonest = max(DELIMITERS, key=sample.count)
+    if len(occurring := [mark for mark in DELIMITERS if mark in sample]) < 2:
+        return commonest
+    dialect = Detector().detect(sample[:SNIFFED_CHARACTERS], delimiters=occurring)
+    return (dialect and dialect.delimiter) or commonest
 
 
-def _read_regular(text: str, sample: str, delimiter: str) -> pl.DataFrame | None:
+def _read_regular(data: bytes, sample: str, delimiter: str) -> pl.DataFrame | None:
     """None unless quotes and row lengths are as a program writes them, which polars needs."""
     ordinary = f'[^{delimiter}\n"]'
-    if '"' in text and pl.Series([text]).str.contains(f'{ordinary}"{ordinary}').item():
+    stray_quote = f'{ordinary}"{ordinary}'
+    if b'"' in data and pl.Series([data]).cast(pl.String).str.contains(stray_quote).item():
         return None
     width = max(map(len, csv.reader(io.StringIO(sample), delimiter=delimiter)), default=0)
-    limits.check_shape(text.count("\n"), width)
     with suppress(pl.exceptions.PolarsError):
+        lines = pl.scan_csv(data, has_header=False, quote_char=None, infer_schema=False)
+        limits.check_shape(lines.select(pl.len()).collect().item(), width)
         return pl.read_csv(
-            text.encode(),
+            data,
             has_header=False,
             separator=delimiter,
             schema=_text_columns(width),

@@ -1,26 +1,50 @@
-"""Columns are long and their values few, so whatever is slow is done once for each value."""
+"""Columns are long and their values few, so whatever is slow is done once for each value.
+
+Values count as equal if their 64-bit hashes are, as persons do once they are stored. That takes a
+third of the time of polars' own dictionaries.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import xor
 
 import numpy as np
 import polars as pl
 
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
 
 def distinct(column: pl.Series) -> tuple[pl.Series, np.ndarray]:
     """The different texts, None among them, and for each row the index of its text."""
-    codes = column.cast(pl.Categorical(pl.Categories.random())).to_physical()
-    indexes = (codes + 1).fill_null(0).to_numpy() if column.has_nulls() else codes.to_numpy()
-    # Threads may leave gaps in the codes.
-    examples = np.full(int(indexes.max(initial=0)) + 1, -1, np.int32)
-    examples[indexes] = np.arange(len(column), dtype=np.int32)
-    used = examples >= 0
-    if not used.all():
-        indexes = (used.cumsum(dtype=np.uint32) - 1)[indexes]
-    return column.gather(examples[used]), indexes
+    examples, indexes = distinct_rows([column])
+    return column.gather(examples), indexes
 
 
-def distinct_numbers(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For keys below `limit`: the different ones, each key's index among them, and their counts."""
-    if limit > 4 * len(keys):
-        return np.unique(keys, return_inverse=True, return_counts=True)
-    counts = np.bincount(keys)
-    used = counts > 0
-    return np.flatnonzero(used), (used.cumsum(dtype=np.uint32) - 1)[keys], counts[used]
+def distinct_rows(columns: Sequence[pl.Series]) -> tuple[np.ndarray, np.ndarray]:
+    """One row for each different combination of values, and for each row the index of its own."""
+    hashes = reduce(xor, (column.hash(seed).to_numpy() for seed, column in enumerate(columns)))
+    changes = hashes[1:] != hashes[:-1]
+    if 4 * np.count_nonzero(changes) >= len(hashes):
+        return _distinct_hashes(hashes)
+    # A log repeats its person and day for row after row.
+    starts = np.append(0, np.flatnonzero(changes) + 1)
+    examples, indexes = _distinct_hashes(hashes[starts])
+    return starts[examples], indexes.repeat(np.diff(starts, append=len(hashes)))
+
+
+def _distinct_hashes(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if not len(hashes):
+        return np.zeros(0, np.intp), np.zeros(0, np.uint32)
+    bits = min(len(hashes).bit_length(), 20)
+    slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
+    table = np.zeros(2**bits, np.uint32)
+    table[slots] = np.arange(1, len(hashes) + 1, dtype=np.uint32)
+    taken = np.flatnonzero(table != 0)
+    examples = table[taken] - 1
+    table[taken] = np.arange(len(taken))
+    indexes = table.take(slots)
+    # Hashes that lost their slot to another try again, by other bits.
+    lost = np.flatnonzero(hashes[examples].take(indexes) != hashes)
+    more, among_more = _distinct_hashes(hashes[lost] * _ODD)
+    indexes[lost] = among_more + len(examples)
+    return np.concatenate([examples, lost[more]]), indexes

@@ -94,6 +94,10 @@ def fault(row: int | None, column: str | None, kind: str, message: str) -> pl.Da
     return pl.DataFrame([(row, column, kind, message)], FAULT, orient="row")
 
 
+def faults_in(rows: pl.Series, column: str | None, kind: str, message: str) -> pl.DataFrame:
+    return pl.DataFrame({"row": rows, "column": column, "kind": kind, "message": message}, FAULT)
+
+
 def shorten(text: str) -> str:
     """A cell's text, short enough to quote."""
     text = " ".join(text.split())

@@ -8,7 +8,7 @@ from itembank.errors import Refusal
 from itembank.imports.options import ResponseOptions
 from itembank.imports.responses import read_responses
 from itembank.items.versions import NewItem, create_items
-from itembank.responses.batches import store_batch
+from itembank.responses.batches import store_batch, stored_form
 from itembank.reviews.approval import approve
 from tests.builders import draft
 
@@ -35,7 +35,7 @@ def read(bank, data, **options):
 
 
 def frame_of(result):
-    return pl.read_parquet(io.BytesIO(result.prepared.data))
+    return stored_form(pl.read_parquet(io.BytesIO(result.prepared.data)))
 
 
 def stored(bank, data, *columns, **options):
