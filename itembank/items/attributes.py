@@ -19,6 +19,7 @@ from itembank.items import search
 from itembank.items.custom_fields import field_named, value_of
 from itembank.items.markup import one_line
 from itembank.items.models import Band, FieldValue, Item, ItemVersion, Tag
+from itembank.rows import insert
 
 MAX_SECONDS, MAX_TAGS, LONGEST_TAG = 86_400, 50, 60
 Tagging = Item.tags.through
@@ -85,32 +86,37 @@ class Vocabulary:
     def differences(self, changes: Sequence[tuple[Item, Attributes]]) -> list[Difference]:
         """One for each change. Nothing is written."""
         keys = [item.pk for item, _change in changes]
-        now = Item.objects.only("band", "expected_seconds").in_bulk(keys)
-        tagged = set(Tagging.objects.filter(item__in=keys).values_list("item", "tag"))
-        held = FieldValue.objects.filter(item__in=keys).values_list("item", "field", "text")
+        columns = Item.objects.filter(pk__among=keys).values("pk", "band", "expected_seconds")
+        now: dict[int, Any] = {row["pk"]: row for row in columns}
+        tagged = set(Tagging.objects.filter(item__among=keys).values_list("item", "tag"))
+        held = FieldValue.objects.filter(item__among=keys).values_list("item", "field", "text")
         texts = {(item, field): text for item, field, text in held}
-        found = []
+        found, previous = [], None
         for item, change in changes:
-            self.check(change)
-            wanted = {"band": change.band, "expected_seconds": change.expected_seconds}
-            added = list(map(self._tag, tags_in(change.add_tags)))
-            removed = [t for t in map(self._tag, tags_in(change.remove_tags)) if t not in added]
+            if change != previous:
+                self.check(previous := change)
+                wanted = {"band": change.band, "expected_seconds": change.expected_seconds}
+                added = list(map(self._tag, tags_in(change.add_tags)))
+                removed = [t for t in map(self._tag, tags_in(change.remove_tags)) if t not in added]
+                values = self._values(change)
             difference = Difference(
                 item,
                 {
                     name: value
                     for name, value in wanted.items()
-                    if value is not UNSET and value != getattr(now[item.pk], name)
+                    if value is not UNSET and value != now[item.pk][name]
                 },
                 [tag for tag in added if (item.pk, tag.pk) not in tagged],
                 [tag for tag in removed if (item.pk, tag.pk) in tagged],
-                [v for v in self._values(change) if v.text != texts.get((item.pk, v.field_id), "")],
+                [v for v in values if v.text != texts.get((item.pk, v.field_id), "")],
             )
             found.append(difference)
         return found
 
     def _tag(self, name: str) -> Tag:
-        return self.tags.setdefault(name.casefold(), Tag(bank=self.bank, name=name))
+        if (folded := name.casefold()) not in self.tags:
+            self.tags[folded] = Tag(bank=self.bank, name=name)
+        return self.tags[folded]
 
     def _values(self, change: Attributes) -> list[FieldValue]:
         texts = {field_named(self.fields, name): text for name, text in change.fields.items()}
@@ -122,18 +128,23 @@ def set_attributes(actor: Actor, bank: Bank, changes: Sequence[tuple[Item, Attri
     """The number of queries grows with the kinds of change, and not with the items."""
     require(actor, bank, Can.WRITE)
     bank.lock()
-    differences = {d.item.pk: d for d in Vocabulary(bank).differences(changes) if d}
-    _write_columns(differences.values())
-    _write_tags(bank, list(differences.values()))
-    _write_values(differences.values())
-    search.reindex(d.item for d in differences.values() if d.added or d.removed or d.values)
-    latest = ItemVersion.objects.filter(item__in=differences, is_latest=True)
-    audit.record_each(
-        actor,
-        bank,
-        "described",
-        ((v, differences[v.item_id].details) for v in latest.defer("data")),
-    )
+    differences = write_attributes(actor, bank, changes)
+    search.reindex(d.item for d in differences if d.added or d.removed or d.values)
+
+
+def write_attributes(
+    actor: Actor, bank: Bank, changes: Sequence[tuple[Item, Attributes]]
+) -> list[Difference]:
+    """Part of an operation that has checked the role, holds the lock and updates the search."""
+    by_item = {d.item.pk: d for d in Vocabulary(bank).differences(changes) if d}
+    differences = list(by_item.values())
+    _write_columns(differences)
+    _write_tags(bank, differences)
+    _write_values(differences)
+    latest = ItemVersion.objects.filter(item__among=by_item, is_latest=True)
+    described = ((v, by_item[v.item_id].details) for v in latest.only("structured_id", "item"))
+    audit.record_each(actor, bank, "described", described)
+    return differences
 
 
 def _write_columns(differences: Iterable[Difference]) -> None:
@@ -143,30 +154,28 @@ def _write_columns(differences: Iterable[Difference]) -> None:
             setattr(difference.item, name, value)
             alike[name, value].append(difference.item.pk)
     for (name, value), keys in alike.items():
-        Item.objects.filter(pk__in=keys).update(**{name: value})
+        Item.objects.filter(pk__among=keys).update(**{name: value})
 
 
 def _write_tags(bank: Bank, differences: list[Difference]) -> None:
     new = {tag.name: tag for each in differences for tag in each.added if tag.pk is None}
     Tag.objects.bulk_create(new.values())
-    Tagging.objects.bulk_create(
-        Tagging(item_id=each.item.pk, tag_id=tag.pk) for each in differences for tag in each.added
-    )
+    insert(Tagging, "item tag", ((d.item.pk, tag.pk) for d in differences for tag in d.added))
     losers = defaultdict(list)
     for each in differences:
         for tag in each.removed:
             losers[tag.pk].append(each.item.pk)
     for key, items in losers.items():
-        Tagging.objects.filter(tag=key, item__in=items).delete()
-    bank.tags.filter(pk__in=losers, items=None).delete()
+        Tagging.objects.filter(tag=key, item__among=items).delete()
+    bank.tags.filter(pk__among=losers, items=None).delete()
 
 
 def _write_values(differences: Iterable[Difference]) -> None:
-    by_field = defaultdict(list)
+    by_field: dict[int, dict[int, FieldValue]] = defaultdict(dict)
     for difference in differences:
         for value in difference.values:
-            value.item = difference.item
-            by_field[value.field_id].append(value)
+            by_field[value.field_id][difference.item.pk] = value
     for key, values in by_field.items():
-        FieldValue.objects.filter(field=key, item__in=[v.item_id for v in values]).delete()
-        FieldValue.objects.bulk_create(value for value in values if value.text)
+        FieldValue.objects.filter(field=key, item__among=values).delete()
+        rows = ((item, v.text, v.folded, v.number) for item, v in values.items() if v.text)
+        insert(FieldValue, "item text folded number", rows, field_id=key)

@@ -32,7 +32,7 @@ class SlidePicture(Struct, frozen=True, forbid_unknown_fields=True):
     regions: tuple[Region, ...] = ()
 
 
-class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, weakref=True):
     """`pages` hold the stimulus; the question, instruction and answer area follow the last one.
 
     All are HTML, with pictures as `<img src="media/NAME">`. An item whose content is kept
@@ -80,8 +80,7 @@ class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     @property
     def media(self) -> set[str]:
-        shown = {name for html in self.html for name in markup.media_in(html)}
-        return shown | {slide.media for slide in self.slides}
+        return {*markup.media_in("".join(self.html)), *(slide.media for slide in self.slides)}
 
     def map_html(self, change: Callable[[str], str]) -> Self:
         return replace(

@@ -6,17 +6,21 @@ with those that share the most marks with it.
 """
 
 import re
-import struct
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import shake_128
-from itertools import pairwise
+from itertools import chain, pairwise
+from weakref import WeakKeyDictionary
+
+from django.db.models import Q
 
 from itembank.banks.models import Bank
 from itembank.items import markup
 from itembank.items.content import Content
 from itembank.items.models import ItemVersion, Status, WordingMark
+from itembank.rows import insert
 from itembank.text import searchable
 
 ALIKE = 0.7
@@ -26,8 +30,9 @@ CROWD = 20  # a mark that more items share stands for a stock phrase; only so ma
 COMPARED = 5
 FEWEST_PIECES = 5
 PICTURE_WEIGHT = 8  # a picture counts like four words
-_BATCH = 5000
-_HASHES = struct.Struct(f"<{2 * MARKS}I")
+_WORD = re.compile(r"\w+|[-+−×÷·*/=<>%]")
+# An import needs each content's marks twice: for its report, and to store them.
+_known_marks: WeakKeyDictionary[Content, list[int]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -44,36 +49,52 @@ def pieces_of(content: Content) -> set[str]:
     html = "\x1e".join((*content.pages, content.question, *content.rows, *content.options))
     pieces = {f"{name} {n}" for name in markup.media_in(html) for n in range(PICTURE_WEIGHT)}
     for text in searchable(markup.plain(html.replace("\x1e", " ¶ "))).split("¶"):
-        words = re.findall(r"\w+|[-+−×÷·*/=<>%]", text)
+        words = _WORD.findall(text)
         pieces.update(words, map(" ".join, pairwise(words)))
     return pieces if len(pieces) >= FEWEST_PIECES else set()
 
 
 def likeness(one: set[str], other: set[str]) -> float:
-    return len(one & other) / (len(one | other) or 1)
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared or 1)
 
 
-def marks_of(bank_id: int, pieces: set[str]) -> list[int]:
-    hashes = [_HASHES.unpack(shake_128(piece.encode()).digest(_HASHES.size)) for piece in pieces]
-    least = list(map(min, zip(*hashes, strict=True)))
-    return [(a << 31 ^ b) ^ bank_id for a, b in zip(least[::2], least[1::2], strict=True)]
+def marks_of(bank_id: int, content: Content) -> list[int]:
+    if (marks := _known_marks.get(content)) is None:
+        marks = _known_marks[content] = _min_hash(pieces_of(content))
+    return [mark ^ bank_id for mark in marks]
+
+
+def _min_hash(pieces: set[str]) -> list[int]:
+    import numpy as np
+
+    if not pieces:
+        return []
+    hashes = np.frombuffer(b"".join(map(_hashes, pieces)), "<u4")
+    least = hashes.reshape(-1, 2 * MARKS).min(axis=0).tolist()
+    return [a << 31 ^ b for a, b in zip(least[::2], least[1::2], strict=True)]
+
+
+@lru_cache(maxsize=2**15)
+def _hashes(piece: str) -> bytes:
+    return shake_128(piece.encode()).digest(8 * MARKS)
 
 
 def remember(versions: Sequence[ItemVersion]) -> None:
     """For their items' latest versions."""
-    WordingMark.objects.filter(item__in=[version.item_id for version in versions]).delete()
-    WordingMark.objects.bulk_create(
-        WordingMark(item_id=version.item_id, value=mark)
-        for version in versions
-        for mark in marks_of(version.bank_id, pieces_of(version.content))
-    )
+    WordingMark.objects.filter(item__among=[version.item_id for version in versions]).delete()
+    marks = ((mark, v.item_id) for v in versions for mark in marks_of(v.bank_id, v.content))
+    insert(WordingMark, "value item", marks)
 
 
 def twins_of(bank: Bank, content: Content, but: int | None = None) -> list[Twin]:
     """The most alike first. `but` is the key of the item itself. Retired items do not count."""
+    if not (marks := marks_of(bank.pk, content)):
+        return []
+    newest = WordingMark.objects.order_by("-item_id").values("pk")
+    crowds = (Q(pk__in=newest.filter(value=mark)[: CROWD + 1]) for mark in marks)
+    suspects = _suspects(marks, _holders(Q(*crowds, _connector=Q.OR), {but}))
     pieces = pieces_of(content)
-    marks = marks_of(bank.pk, pieces)
-    suspects = _suspects(marks, _holders(marks, {but}))
     twins = [Twin(v, likeness(pieces, pieces_of(v.content))) for v in _in_use(bank, suspects)]
     return sorted((t for t in twins if t.likeness >= ALIKE), key=lambda twin: -twin.likeness)
 
@@ -85,43 +106,44 @@ def twins_among(
 
     `replaced` has the keys of the items whose wording is among those arriving.
     """
-    marks = [marks_of(bank.pk, pieces_of(content)) for _name, content in arriving]
-    holders = _holders({mark for each in marks for mark in each}, replaced)
+    marks = [marks_of(bank.pk, content) for _name, content in arriving]
+    holders = _holders(Q(value__among=set(chain(*marks))), replaced)
     suspects = []
     for index, each in enumerate(marks):
         suspects.append(_suspects(each, holders))
         for mark in each:
             holders[mark].append(~index)  # negative, unlike an item's key
     known = {~index: pair for index, pair in enumerate(arriving)}
-    held = list({key for keys in suspects for key in keys if key >= 0})
+    held = {key for keys in suspects for key in keys if key >= 0}
     known |= {v.item_id: (v.structured_id, v.content) for v in _in_use(bank, held)}
+    pieces = lru_cache(maxsize=1000)(lambda key: pieces_of(known[key][1]))
     pairs = []
-    for (name, content), keys in zip(arriving, suspects, strict=True):
-        pieces = pieces_of(content) if keys else set()
-        others = (known[key] for key in keys if key in known)
-        if twin := next((n for n, c in others if likeness(pieces, pieces_of(c)) >= ALIKE), None):
-            pairs.append((name, twin))
+    for index, keys in enumerate(suspects):
+        for key in keys:
+            if key in known and likeness(pieces(~index), pieces(key)) >= ALIKE:
+                pairs.append((known[~index][0], known[key][0]))
+                break
     return pairs
 
 
-def _holders(marks: Iterable[int], but: set[int] | set[int | None]) -> dict[int, list[int]]:
-    holders, wanted = defaultdict(list), list(marks)
-    for start in range(0, len(wanted), _BATCH):
-        rows = WordingMark.objects.filter(value__in=wanted[start : start + _BATCH])
-        for mark, item in rows.values_list("value", "item"):
-            if item not in but:
-                holders[mark].append(item)
+def _holders(marks: Q, but: set[int] | set[int | None]) -> dict[int, list[int]]:
+    holders = defaultdict(list)
+    rows = WordingMark.objects.filter(marks).order_by("value", "item_id")
+    for mark, item in rows.values_list("value", "item"):
+        if item not in but:
+            holders[mark].append(item)
     return holders
 
 
-def _suspects(marks: list[int], holders: dict[int, list[int]]) -> list[int]:
-    rarest_first = sorted((holders[mark] for mark in marks), key=len)
-    shared = Counter(key for keys in rarest_first for key in keys[-CROWD:])
-    return [key for key, _count in shared.most_common(COMPARED)]
+def _suspects(marks: list[int], holders: Mapping[int, list[int]]) -> list[int]:
+    rarest_first = sorted(filter(None, map(holders.get, marks)), key=len)
+    if not rarest_first:
+        return []
+    shared = Counter(chain.from_iterable(keys[-CROWD:] for keys in rarest_first))
+    return sorted(shared, key=shared.__getitem__, reverse=True)[:COMPARED]
 
 
-def _in_use(bank: Bank, items: list[int]) -> Iterable[ItemVersion]:
-    for start in range(0, len(items), _BATCH):
-        latest = ItemVersion.objects.filter(item__in=items[start : start + _BATCH], is_latest=True)
-        in_use = latest.exclude(status=Status.RETIRED).select_related("item")
-        yield from (version for version in in_use if version.bank_id == bank.pk)
+def _in_use(bank: Bank, items: Iterable[int]) -> Iterator[ItemVersion]:
+    latest = ItemVersion.objects.filter(item__among=items, is_latest=True)
+    in_use = latest.exclude(status=Status.RETIRED).select_related("item")
+    return (version for version in in_use if version.bank_id == bank.pk)

@@ -66,7 +66,7 @@ class Format(
             return 0
 
     def map_html(self, change: Callable[[str], str]) -> Self:
-        lists = {"options", "rows"} & set(self.__struct_fields__)
+        lists = (name for name in ("options", "rows") if name in self.__struct_fields__)
         return replace(self, **{name: tuple(map(change, getattr(self, name))) for name in lists})
 
 

@@ -24,7 +24,10 @@ MEDIA_TYPES = {
 MEDIA_NAME = rf"[0-9a-f]{{64}}\.(?:{'|'.join(MEDIA_TYPES)})"
 _MEDIA_TAG = r"<(?:img|audio|video)\b"
 _MEDIA_SOURCE = re.compile(rf'({_MEDIA_TAG}[^<>]*? src=")media/({MEDIA_NAME})"')
-_BLOCKS = "p div br hr h3 h4 ul ol li blockquote pre table caption thead tbody tr th td"
+_BLOCKS = {
+    *("p", "div", "br", "hr", "h3", "h4", "ul", "ol", "li", "blockquote", "pre"),
+    *("table", "caption", "thead", "tbody", "tr", "th", "td"),
+}
 _INLINE = "b strong i em u s sub sup code span img audio video"
 _MATH = (
     "math semantics annotation mrow mi mn mo mtext mspace ms mfrac msqrt mroot mstyle mpadded "
@@ -84,11 +87,15 @@ def _own_media_only(tag: str, attribute: str, value: str) -> str | None:
 
 
 _CLEANER = nh3.Cleaner(
-    tags=set(f"{_BLOCKS} {_INLINE} {_MATH}".split()),
+    tags=_BLOCKS | set(f"{_INLINE} {_MATH}".split()),
     attributes={tag: set(names.split()) for tag, names in _ATTRIBUTES.items()} | {"*": set()},
     attribute_filter=_own_media_only,
     set_tag_attribute_values={"audio": {"controls": ""}, "video": {"controls": ""}},
 )
+# Most fragments are bare text or paragraphs of it, which need no parser.
+_TEXT = r"[^<>&\x00-\x1f\xa0\ufeff\ufffe\uffff]*+"
+_CLEAN = re.compile(f"(?:<p>{_TEXT}</p>)+|{_TEXT}")
+_BREAK = re.compile("</?p>|<br>")
 _SIGNS = {"mfrac": ("", "/"), "msup": ("", "^"), "msqrt": ("√", "")}
 
 
@@ -101,6 +108,8 @@ def one_line(text: str) -> str:
 
 
 def sanitise(html: str) -> str:
+    if _CLEAN.fullmatch(html):
+        return html
     clean = printable(_CLEANER.clean(html))
     if len(re.findall(_MEDIA_TAG, clean)) != len(media_in(clean)):
         raise Refusal(
@@ -111,8 +120,8 @@ def sanitise(html: str) -> str:
 
 def plain(html: str) -> str:
     """The words alone, for search and lists. Formulas come out in one line, such as x^2/4."""
-    if "<" not in html:
-        return " ".join(unescape(html).split())
+    if "<" not in (text := _BREAK.sub(" ", html)):
+        return one_line(unescape(text))
     return " ".join(_words(lxml.html.fragment_fromstring(printable(html), "div")).split())
 
 
@@ -125,7 +134,7 @@ def _words(element: Any) -> str:
         simple = (part if re.fullmatch(r"[\w.,]*|\(.*\)", part) else f"({part})" for part in parts)
         return opening + between.join(simple)
     text = (element.text or "") + "".join(parts)
-    return f" {text} " if element.tag in _BLOCKS.split() else text
+    return f" {text} " if element.tag in _BLOCKS else text
 
 
 def media_in(html: str) -> list[str]:

@@ -13,6 +13,7 @@ from itembank.errors import NotFound, Refusal, some
 from itembank.items.content import Content
 from itembank.items.models import ItemVersion, Media, MediaUse
 from itembank.items.pictures import MediaFile
+from itembank.rows import insert
 
 
 @contextmanager
@@ -41,21 +42,18 @@ def read_media(bank: Bank, name: str) -> bytes:
 
 def record_uses(bank: Bank, versions: Sequence[ItemVersion]) -> None:
     """For versions just saved. Refuses content that refers to a file which the bank lacks."""
-    shown = {
-        version.pk: version.content.media
-        | Content(tuple(version.stimulus.pages if version.stimulus else ())).media
-        for version in versions
-    }
+    shown = {version.pk: version.content.media for version in versions}
+    for version in versions:
+        if version.stimulus:
+            shown[version.pk] |= Content(tuple(version.stimulus.pages)).media
     keys = require_media(bank, set().union(*shown.values()))
-    MediaUse.objects.filter(version__in=[v.pk for v in versions if v.revision > 1]).delete()
-    MediaUse.objects.bulk_create(
-        MediaUse(version_id=pk, media_id=keys[name]) for pk in shown for name in shown[pk]
-    )
+    MediaUse.objects.filter(version__among=[v.pk for v in versions if v.revision > 1]).delete()
+    insert(MediaUse, "version media", ((pk, keys[name]) for pk in shown for name in shown[pk]))
 
 
 def require_media(bank: Bank, names: set[str]) -> dict[str, int]:
     """The key of each."""
-    keys = dict(bank.media.filter(name__in=names).values_list("name", "pk"))
+    keys = dict(bank.media.filter(name__among=names).values_list("name", "pk"))
     if unknown := names - keys.keys():
         raise Refusal(
             _("The bank lacks these pictures or recordings: {names}.").format(

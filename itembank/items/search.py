@@ -5,15 +5,16 @@ triggers in `immutable`, the index is put in place after every `migrate`.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection, connections
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from itembank.items import duplicates, markup
-from itembank.items.models import Item, ItemVersion, SearchEntry
+from itembank.items import markup
+from itembank.items.models import FieldValue, IssuedId, Item, ItemVersion, SearchEntry
+from itembank.rows import batches, insert
 from itembank.text import searchable
 
 MAX_WORDS = 20
@@ -46,23 +47,25 @@ def install_index(using: str = "default", **_: Any) -> None:
                 cursor.execute(statement)
 
 
-def reindex(items: Iterable[Item], *, reworded: bool = False) -> None:
+def reindex(items: Iterable[Item]) -> None:
     """Call it after a change to anything that is searched."""
-    keys = [item.pk for item in items]
-    names: dict[int, list[str]] = {key: [] for key in keys}
-    for name in ("versions__issued_ids__text", "tags__name", "field_values__text"):
-        for key, text in Item.objects.filter(pk__in=keys).values_list("pk", name):
-            names[key].append(text or "")
-    latest = ItemVersion.objects.filter(item__in=keys, is_latest=True)
-    versions = list(latest.select_related("item", "stimulus"))
-    SearchEntry.objects.bulk_create(
-        (SearchEntry(item=v.item, text=_text(v, names[v.item_id])) for v in versions),
-        update_conflicts=True,
-        unique_fields=["item"],
-        update_fields=["text"],
-    )
-    if reworded:
-        duplicates.remember(versions)
+    latest = ItemVersion.objects.filter(is_latest=True).select_related("item", "stimulus")
+    for keys in batches((item.pk for item in items), 5000):
+        index(list(latest.filter(item__among=keys)))
+
+
+def index(versions: Sequence[ItemVersion]) -> None:
+    """`reindex` for those who hold the items' latest versions."""
+    names: dict[int, list[str]] = {version.item_id: [] for version in versions}
+    for rows in (
+        IssuedId.objects.filter(version__item__among=names).values_list("version__item", "text"),
+        Item.tags.through.objects.filter(item__among=names).values_list("item", "tag__name"),
+        FieldValue.objects.filter(item__among=names).values_list("item", "text"),
+    ):
+        for key, text in rows:
+            names[key].append(text)
+    SearchEntry.objects.filter(item__among=names).delete()
+    insert(SearchEntry, "item text", ((v.item_id, _text(v, names[v.item_id])) for v in versions))
 
 
 def _text(version: ItemVersion, names: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -17,17 +18,11 @@ from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal
 from itembank.items import markup, search
+from itembank.items.attributes import Attributes, write_attributes
 from itembank.items.content import Content
-from itembank.items.media import record_uses
-from itembank.items.models import (
-    DraftSave,
-    IssuedId,
-    Item,
-    ItemVersion,
-    Rights,
-    Status,
-    StimulusVersion,
-)
+from itembank.items.models import Item, ItemVersion, Rights, Status, StimulusVersion
+from itembank.items.recording import make_findable, record_saves
+from itembank.rows import create
 from itembank.text import searchable
 
 
@@ -60,6 +55,7 @@ class NewItem:
     source: str = ""
     origin: dict[str, Any] = field(default_factory=dict)
     rights: Rights | None = None
+    attributes: Attributes | None = None
 
 
 @dataclass(frozen=True)
@@ -92,28 +88,36 @@ def create_items(
     for new in new_items:
         domain = domains[new.draft.subdomain.domain_id]
         domain.last_number = max(domain.last_number, new.number or 0)
-    versions = []
-    for new in new_items:
-        domain = domains[new.draft.subdomain.domain_id]
-        if new.number is None:
-            domain.last_number += 1
-        item = Item(
-            bank=bank,
-            domain=domain,
-            number=domain.last_number if new.number is None else new.number,
-            position=new.position,
-            source_id=new.source_id,
-            source=new.source,
-            origin=new.origin,
-            rights=new.rights,
-        )
-        version = ItemVersion(item=item, number=new.version, edition=new.version)
-        versions.append(_fill(version, new.draft))
+    items = [_item_for(new, bank, domains[new.draft.subdomain.domain_id]) for new in new_items]
     Domain.objects.bulk_update(domains.values(), ["last_number"])
-    Item.objects.bulk_create(version.item for version in versions)
-    ItemVersion.objects.bulk_create(versions)
-    _keep(actor, bank, versions, "imported" if imported else "created", issued=versions)
+    create(items)
+    now = timezone.now()
+    versions = [
+        _fill(ItemVersion(item=item, number=new.version, edition=new.version), new.draft, now)
+        for item, new in zip(items, new_items, strict=True)
+    ]
+    create(versions)
+    record_saves(actor, bank, versions, "imported" if imported else "created")
+    pairs = zip(items, new_items, strict=True)
+    if described := [(item, new.attributes) for item, new in pairs if new.attributes]:
+        write_attributes(actor, bank, described)
+    make_findable(versions)
     return versions
+
+
+def _item_for(new: NewItem, bank: Bank, domain: Domain) -> Item:
+    if new.number is None:
+        domain.last_number += 1
+    return Item(
+        bank=bank,
+        domain=domain,
+        number=domain.last_number if new.number is None else new.number,
+        position=new.position,
+        source_id=new.source_id,
+        source=new.source,
+        origin=new.origin,
+        rights=new.rights,
+    )
 
 
 def save_draft(
@@ -137,11 +141,12 @@ def save_drafts(
     """`save_draft` for many different items. The number of queries does not grow with them."""
     require(actor, bank, Can.WRITE)
     bank.lock()
-    held = ItemVersion.objects.filter(item__bank=bank, item__in=[e.base.item_id for e in edits])
+    held = ItemVersion.objects.filter(item__among=_keys_in(bank, [e.base.item for e in edits]))
     last = dict(held.values_list("item").annotate(Max("number")))
-    current = held.filter(is_latest=True).select_related("subdomain", "demand", "stimulus")
+    current = held.filter(is_latest=True).prefetch_related("subdomain", "demand", "stimulus")
     latest = {version.item_id: version for version in current}
     versions, changed, succeeded = [], [], []
+    now = timezone.now()
     for edit in edits:
         version = _unchanged_since(edit, latest[edit.base.item_id])
         content = _without_outdated_slides(edit.draft.content.sanitised(), version)
@@ -154,15 +159,18 @@ def save_drafts(
             else:
                 version.revision += 1
                 version.status = Status.DRAFT
-            changed.append(_fill(version, draft))
+            changed.append(_fill(version, draft, now))
         versions.append(version)
-    ItemVersion.objects.filter(pk__in=succeeded).update(is_latest=False, frozen=True)
+    ItemVersion.objects.filter(pk__among=succeeded).update(is_latest=False, frozen=True)
     ItemVersion.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=_DRAFT_FIELDS
+        (version for version in changed if version.pk),
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=_DRAFT_FIELDS,
     )
-    known = set(IssuedId.objects.filter(version__in=changed).values_list("text", flat=True))
-    issued = [version for version in changed if version.structured_id not in known]
-    _keep(actor, bank, changed, "imported" if imported else "edited", issued=issued)
+    create([version for version in changed if not version.pk])
+    record_saves(actor, bank, changed, "imported" if imported else "edited")
+    make_findable(changed)
     return versions
 
 
@@ -205,8 +213,9 @@ def correct_key(actor: Actor, wrong: ItemVersion, key: str) -> ItemVersion:
         frozen=True,
     )
     content = msgspec.structs.replace(wrong.content, response=corrected)
-    _fill(version, replace(Draft.of(wrong), content=content)).save()
-    _keep(actor, bank, [version], "corrected the key of", issued=[version])
+    _fill(version, replace(Draft.of(wrong), content=content), timezone.now()).save()
+    record_saves(actor, bank, [version], "corrected the key of")
+    search.reindex([version.item])
     return version
 
 
@@ -219,13 +228,14 @@ def retire(actor: Actor, item: Item, reason: str) -> None:
 def retire_items(actor: Actor, bank: Bank, items: Sequence[Item], reason: str) -> None:
     require(actor, bank, Can.MAINTAIN)
     bank.lock()
-    versions = ItemVersion.objects.filter(item__bank=bank, item__in=items)
+    versions = ItemVersion.objects.filter(item__among=_keys_in(bank, items))
     in_use = versions.exclude(status=Status.RETIRED)
     retiring = set(in_use.values_list("item", flat=True))
     if retired := next((item for item in items if item.pk not in retiring), None):
         raise Conflict(_("{id} is retired already.").format(id=retired))
     in_use.update(status=Status.RETIRED, frozen=True)
-    audit.record(actor, bank, "retired", versions.filter(is_latest=True), reason=reason)
+    latest = versions.filter(is_latest=True).only("structured_id")
+    audit.record(actor, bank, "retired", latest, reason=reason)
 
 
 @transaction.atomic
@@ -248,15 +258,20 @@ def send_to_revision(actor: Actor, version: ItemVersion) -> ItemVersion:
 def freeze(versions: Iterable[ItemVersion]) -> None:
     """For versions that answers or parameters are about to refer to. Hold the bank's lock."""
     seen = {version.pk: version for version in versions if not version.frozen}
-    for pk, now in ItemVersion.objects.only("revision").in_bulk(seen).items():
-        if now.revision != seen[pk].revision:
+    held = ItemVersion.objects.filter(pk__among=seen)
+    for pk, revision in held.values_list("pk", "revision"):
+        if revision != seen[pk].revision:
             raise Conflict(_("{id} was edited in the meantime.").format(id=seen[pk]))
         seen[pk].frozen = True
-    ItemVersion.objects.filter(pk__in=seen).update(frozen=True)
+    held.update(frozen=True)
 
 
 def next_number(item: Item) -> int:
     return item.versions.aggregate(last=Max("number"))["last"] + 1
+
+
+def _keys_in(bank: Bank, items: Sequence[Item]) -> list[int]:
+    return [item.pk for item in items if item.bank_id == bank.pk]
 
 
 def _without_outdated_slides(content: Content, before: ItemVersion) -> Content:
@@ -265,7 +280,7 @@ def _without_outdated_slides(content: Content, before: ItemVersion) -> Content:
     return content
 
 
-def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
+def _fill(version: ItemVersion, draft: Draft, now: datetime) -> ItemVersion:
     item = version.item
     if not draft.subdomain.domain_id == draft.demand.domain_id == item.domain_id:
         raise Refusal(_("The subdomain and the demand must belong to the item's domain."))
@@ -285,34 +300,7 @@ def _fill(version: ItemVersion, draft: Draft) -> ItemVersion:
             draft.demand.number,
         )
     )
-    version.bank_id, version.saved_at = item.bank_id, timezone.now()
+    version.bank_id, version.saved_at = item.bank_id, now
     version.place = item.place
     version.sort_title = searchable(version.title or item.source_id)[:40]
     return version
-
-
-def _keep(
-    actor: Actor, bank: Bank, versions: list[ItemVersion], verb: str, *, issued: list[ItemVersion]
-) -> None:
-    record_uses(bank, versions)
-    IssuedId.objects.bulk_create(
-        IssuedId(bank=bank, text=v.structured_id, version=v) for v in issued
-    )
-    DraftSave.objects.bulk_create(
-        DraftSave(
-            version=version,
-            revision=version.revision,
-            user=actor.user,
-            imported=verb == "imported",
-            snapshot={
-                "title": version.title,
-                "subdomain": version.subdomain_id,
-                "demand": version.demand_id,
-                "stimulus": version.stimulus_id,
-                "content": version.data,
-            },
-        )
-        for version in versions
-    )
-    search.reindex((version.item for version in versions), reworded=True)
-    audit.record(actor, bank, verb, versions)
