@@ -1,8 +1,12 @@
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
+gc.set_threshold(50_000)  # as the `itembank` command does
+# The cores are taken by the other workers, and BLAS threads spin while they wait for one.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["ITEMBANK_HOME"] = tempfile.mkdtemp(prefix="itembank-tests-")
 os.environ.pop("ITEMBANK_BROKER_URL", None)
 # Only a database that was named for the tests, never the one that this shell administers.
