@@ -10,7 +10,20 @@ from inspect import cleandoc
 import msgspec
 from django.utils import translation
 
+from exports.files import table
 from exports.snapshot import Snapshot
+
+TUNING = """
+    exposure.csv has what simulation found for the release's exposure control. Each time an item
+    is selected, give it with the chance `admission`, or else set it aside for the rest of that
+    test (Sympson-Hetter). The chances hold for the whole pool under these CAT settings. Items with
+    `rare` set to 1 fill the rare slots. A player must apply both itself.
+"""
+PRETEST = """
+    The items without parameters are pretest items. Give each person as many of them as
+    pretest_slots says, drawn at random and spread over the test. They count neither towards the
+    estimate nor towards the length.
+"""
 
 
 class Holds(Flag):
@@ -25,7 +38,15 @@ class Holds(Flag):
 
 
 def readme(snapshot: Snapshot, how_to_load: str, holds: Holds = Holds.NOTHING) -> dict[str, bytes]:
-    return {"README.txt": note(snapshot, how_to_load, holds).encode()}
+    """With the table of a tuned release, for which few formats have a place of their own."""
+    if not snapshot.is_tuned:
+        return {"README.txt": note(snapshot, how_to_load, holds).encode()}
+    rows = [(item.id, item.admission, int(item.rare)) for item in snapshot.items if item.estimate]
+    text = f"{cleandoc(how_to_load)}\n\n{cleandoc(TUNING)}"
+    return {
+        "README.txt": note(snapshot, text, holds).encode(),
+        "exposure.csv": table(["id", "admission", "rare"], rows),
+    }
 
 
 def note(snapshot: Snapshot, how_to_load: str, holds: Holds) -> str:
@@ -40,10 +61,12 @@ def note(snapshot: Snapshot, how_to_load: str, holds: Holds) -> str:
         "What this format cannot hold": list(_losses(snapshot, holds)),
         "Items left out": left_out,
     }
+    pretest = snapshot.is_pool and not all(item.estimate for item in snapshot.items)
     parts = [
         f"Release {snapshot.name} of {snapshot.released_on}, exported from itembank\n"
         f"Items: {len(snapshot.items)}\nChecksum of the release: {snapshot.checksum}",
         cleandoc(how_to_load),
+        *([cleandoc(PRETEST)] if pretest else []),
         *("\n- ".join([title, *lines]) for title, lines in lists.items() if lines),
     ]
     return "\n\n".join(parts) + "\n"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date
-from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
 import msgspec
@@ -14,11 +13,12 @@ import calibration
 from itembank.errors import Refusal, some
 from itembank.items import markup
 from itembank.items.content import Content
-from itembank.items.media import read_media
 from itembank.parameters.curves import errors_of, item_of
 from itembank.parameters.models import ParameterRecord, ScaleState
+from itembank.pools.media import media_reader
 from itembank.pools.models import Kind, Release, ReleaseItem
-from itembank.pools.releases import checksum_of, entries_of, left_out_entry
+from itembank.pools.recipes import left_out_entry
+from itembank.pools.releases import checksum_of, entries_of
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class Item:
     content: Content
     stimulus: Stimulus | None
     estimate: Estimate | None
+    admission: float | None = None  # its Sympson–Hetter chance
+    rare: bool = False  # it is for the rare slots
 
     @property
     def curve(self) -> calibration.Item:
@@ -118,6 +120,10 @@ class Snapshot:
         return self.kind == Kind.POOL
 
     @property
+    def is_tuned(self) -> bool:
+        return any(item.admission is not None or item.rare for item in self.items)
+
+    @property
     def population(self) -> Scale:
         """For formats that have left out the uncalibrated items."""
         assert self.scale
@@ -173,7 +179,12 @@ class Snapshot:
             else:
                 kept.append(item)
         ids = {item.id for item in kept}
-        items = [replace(i, enemies=tuple(e for e in i.enemies if e in ids)) for i in kept]
+        items = [
+            i
+            if ids.issuperset(i.enemies)
+            else replace(i, enemies=tuple(e for e in i.enemies if e in ids))
+            for i in kept
+        ]
         narrowed = replace(self, items=tuple(items), dropped=tuple(dropped))
         if not kept:
             causes = [f"{entry['id']}: {entry['reason']}" for entry in narrowed.left_out]
@@ -204,7 +215,7 @@ def snapshot_of(release: Release) -> Snapshot:
         scale=_scale(release.scale) if release.scale else None,
         cat_settings=msgspec.to_builtins(release.cat_settings, order="sorted"),
         items=tuple(map(_item, entries)),
-        read_media=cache(partial(read_media, release.bank)),
+        read_media=media_reader(release.bank),
     )
 
 
@@ -235,6 +246,8 @@ def _item(entry: ReleaseItem) -> Item:
         content=version.content,
         stimulus=stimulus,
         estimate=_estimate(entry.record),
+        admission=entry.admission,
+        rare=entry.rare,
     )
 
 

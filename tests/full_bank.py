@@ -97,7 +97,7 @@ class FullBank:
     def trial(self):
         """What a session holds in the middle of a tried test."""
         trial = Trial.start(OPERATOR, self.bank, request_for(self.bank, release="first-pool"))
-        return {f"trial-{self.bank.pk}": trial.saved()}
+        return {f"tried-test-{self.bank.pk}": trial.saved()}
 
     def values(self, route):
         found = [values for pattern, values in self.examples.items() if re.search(pattern, route)]

@@ -51,6 +51,8 @@ class BundleItem(Struct, forbid_unknown_fields=True):
     max_score: int
     content: Content
     parameters: Parameters | None
+    admission: float | None
+    rare: bool
 
 
 class Bundle(Struct, forbid_unknown_fields=True):
@@ -106,6 +108,8 @@ def _item(item: Item) -> BundleItem:
         max_score=item.content.max_score,
         content=item.content,
         parameters=_parameters(item.estimate) if item.estimate else None,
+        admission=item.admission,
+        rare=item.rare,
     )
 
 

@@ -18,7 +18,8 @@ ADAPTIVE = f"""
     The section in test.xml is adaptive, which in QTI means that an outside engine picks the
     items. Replace {ENGINE} there with your engine's address.
     A player without an engine would show the whole pool. cat-settings.json has the CAT
-    settings, the scale with its position effects, and each item's subdomain and enemies.
+    settings, the scale with its position effects, and each item's classes, enemies and
+    exposure control.
 """
 
 
@@ -45,7 +46,11 @@ def _adaptive_test(snapshot: Snapshot) -> list[Resource]:
         {
             "identifier": identifier(item.id),
             "subdomain": item.subdomain,
+            "demand": item.demand,
             "enemies": [identifier(enemy) for enemy in item.enemies],
+            "pretest": not item.estimate,
+            "admission": item.admission,
+            "rare": item.rare,
         }
         for item in snapshot.items
     ]

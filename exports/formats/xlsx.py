@@ -65,7 +65,7 @@ def _columns() -> list[str]:
         *("options", "key", "tolerance", "case_sensitive", "unit", "max_score"),
         *("model", "D", "a", "b", "c"),
         *(f"step{k}" for k in counted),
-        *("se_a", "se_b", "se_c", "n", "enemies", "rights"),
+        *("se_a", "se_b", "se_c", "n", "admission", "rare", "enemies", "rights"),
     ]
 
 
@@ -91,6 +91,8 @@ def _row(item: Item) -> dict[str, Any]:
         "unit": getattr(response, "unit", None),
         "max_score": content.max_score,
         **(_parameters(item.estimate) if item.estimate else {}),
+        "admission": item.admission,
+        "rare": "yes" if item.rare else None,
         "enemies": ", ".join(item.enemies),
         "rights": item.rights,
     }

@@ -13,7 +13,7 @@ from itembank.loop.filters import ItemFilter
 from itembank.pools.blueprints import Blueprint
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.models import Pool
-from itembank.pools.releases import Recipe
+from itembank.pools.recipes import Recipe
 from itembank.pools.saved import Definition, find_pool, store_pool
 
 

@@ -10,12 +10,12 @@ from itembank.errors import Refusal
 from itembank.items import rights
 from itembank.items.lookup import versions_of
 from itembank.loop.pool_health import health_of
-from itembank.parameters.models import ScaleState
-from itembank.pools.releases import Recipe, Selection
+from itembank.pools.recipes import Recipe, Selection
 from itembank.reviews.tasks import ALARM, pending_tasks
 
 GOOD_RELIABILITY = 0.8
 FEW_ANSWERS = 100
+EXAMINEES = 2000
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,14 @@ def check_release(recipe: Recipe) -> Readiness:
     checks = [
         _approval(selection),
         _rights(recipe, selection),
-        _parameters(selection),
+        _parameters(recipe, selection),
         _alarms(recipe, selection),
         blueprint := _blueprint(recipe, selection),
     ]
-    if blueprint.tone != "bad" and recipe.adaptive and (scale := recipe.scale):
-        checks += [_health(recipe, selection), _precision(recipe, selection, scale)]
+    if blueprint.tone != "bad" and recipe.adaptive:
+        checks += [_health(recipe, selection), _precision(recipe, selection)]
+        if recipe.cat_settings.pretest_slots:
+            checks.append(_pretest(recipe, selection))
     return Readiness(list(map(str, selection.versions)), selection.left_out, checks)
 
 
@@ -96,7 +98,7 @@ def _rights(recipe: Recipe, selection: Selection) -> Check:
     )
 
 
-def _parameters(selection: Selection) -> Check:
+def _parameters(recipe: Recipe, selection: Selection) -> Check:
     few = _("Calibrated on fewer than {least} answers: {{count}}.").format(least=FEW_ANSWERS)
     return _verdict(
         "parameters",
@@ -105,7 +107,7 @@ def _parameters(selection: Selection) -> Check:
         (_("Left out as not calibrated: {count}."), _left_out(selection, "uncalibrated")),
         (
             _("Going out without parameters: {count}."),
-            [str(v) for v, r in selection.taken if not r],
+            [str(v) for v, r in selection.taken if not (r or recipe.adaptive)],
         ),
         (few, [str(v) for v, r in selection.taken if r and r.n and r.n < FEW_ANSWERS]),
     )
@@ -133,7 +135,7 @@ def _blueprint(recipe: Recipe, selection: Selection) -> Check:
         return Check(name, title, "bad", str(refusal))
     if recipe.blueprint:
         return Check(name, title, "good", _("A test can meet it, with enemies kept apart."))
-    count, length = len(selection.taken), recipe.cat_settings.max_length
+    count, length = len(recipe.scored(selection)), recipe.cat_settings.max_length
     if recipe.adaptive and count < length:
         text = ngettext(
             "A test is to have {length} items, and the pool has {count} item.",
@@ -153,18 +155,33 @@ def _health(recipe: Recipe, selection: Selection) -> Check:
     return Check("health", _("Pool health"), "warn" if failed else "good", text)
 
 
-def _precision(recipe: Recipe, selection: Selection, scale: ScaleState) -> Check:
-    from itembank.pools.precision import expected_precision
+def _precision(recipe: Recipe, selection: Selection) -> Check:
+    from numpy.random import default_rng
+
+    from itembank.pools.adaptive import AdaptiveTest
 
     name, title = "precision", _("Simulated precision")
     try:
-        found = expected_precision(selection.taken, recipe.settings_for(selection), scale)
+        test = AdaptiveTest.of(recipe, selection)
     except Refusal as refusal:
-        return Check(name, title, "warn", str(refusal))
+        return Check(name, title, "bad", str(refusal))
+    _engine, found = test.simulate(test.tune(), EXAMINEES, default_rng(1))
     text = _(
         "Reliability {reliability:.2f}, where {good} or more is good. The standard error is "
         "{mean_se:.2f} after {mean_length:.0f} items, and the most used item is in "
         "{max_exposure:.0%} of tests (N = {examinees:,})."
     ).format(good=GOOD_RELIABILITY, **vars(found))
     good = found.reliability >= GOOD_RELIABILITY
-    return Check(name, title, "good" if good else "warn", " ".join([text, *found.notes]))
+    return Check(name, title, "good" if good else "warn", " ".join([text, *test.notes(found)]))
+
+
+def _pretest(recipe: Recipe, selection: Selection) -> Check:
+    name, title = "pretest", _("Pretest")
+    if not (ids := [str(version) for version, record in selection.taken if not record]):
+        return Check(name, title, "warn", _("No approved item awaits calibration."))
+    persons = FEW_ANSWERS * len(ids) // min(recipe.cat_settings.pretest_slots, len(ids))
+    text = _(
+        "Uncalibrated items for the pretest slots: {count}. About {persons:,} tests of full length "
+        "give each of them {answers} answers."
+    ).format(count=len(ids), persons=persons, answers=FEW_ANSWERS)
+    return Check(name, title, "good", text, ids)

@@ -22,6 +22,7 @@ from itembank.pools import delivery, releases
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.comparison import compare_releases
 from itembank.pools.models import Kind, Release
+from itembank.pools.recipes import Recipe
 from itembank.pools.saved import find_pool
 
 PILOT = "pilot"
@@ -47,7 +48,7 @@ class ScopeForm(forms.Form):
         else:
             self.fields = {"domain": domain_field(bank), **self.fields}
 
-    def recipe(self, kind: str, domain: Domain | None = None, purpose: str = "") -> releases.Recipe:
+    def recipe(self, kind: str, domain: Domain | None = None, purpose: str = "") -> Recipe:
         changes = {"kind": Kind.FORM, "pilot": True} if kind == PILOT else {"kind": kind}
         code = domain.code if domain else ""
         return recipe_for(self.bank, code, self.pool, purpose=purpose, **changes)

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.urls import path
 
 from itembank.banks.permissions import Can
-from itembank.errors import Refusal
+from itembank.errors import Conflict
 from itembank.pages.base import FORM, Visit, attempt, bank_page, bound
 from itembank.pages.simulations import STOPS, TestForm, asked_for
 from itembank.simulations.orders import title_of
@@ -17,19 +18,13 @@ if TYPE_CHECKING:
 
 
 def _key(visit: Visit) -> str:
-    return f"trial-{visit.bank.pk}"
+    return f"tried-test-{visit.bank.pk}"
 
 
 def _resume(visit: Visit) -> "Trial | None":
     from itembank.simulations.trial import Trial
 
-    if saved := visit.request.session.get(_key(visit)):
-        try:
-            return Trial.resume(visit.actor, visit.bank, saved)
-        except Refusal as refusal:
-            messages.error(visit.request, str(refusal))
-            del visit.request.session[_key(visit)]
-    return None
+    return msgspec.convert(visit.request.session.get(_key(visit)), Trial | None)
 
 
 def _go_on(visit: Visit, trial: "Trial") -> HttpResponse:
@@ -53,19 +48,21 @@ def take(visit: Visit) -> HttpResponse:
     if not (trial := _resume(visit)):
         return visit.redirect("try-test")
     # A form sent twice, or from an older tab, is no answer to the item that is due.
-    turn = f"{trial.state.seed}-{len(trial.steps)}"
+    turn = f"{trial.seed}-{len(trial.steps)}"
     if visit.request.method == "POST":
-        if visit.request.POST.get("turn") == turn:
-            trial.answer(dict(visit.request.POST.lists()))
+        try:
+            if visit.request.POST.get("turn") == turn:
+                trial.answer(visit.actor, visit.bank, dict(visit.request.POST.lists()))
+        except Conflict as conflict:
+            messages.error(visit.request, str(conflict))
         return _go_on(visit, trial)
-    version = trial.member.version if trial.member else None
     return visit.render(
         "simulations/trial.html",
         trial=trial,
-        title=title_of(visit.bank, trial.state.request),
+        title=title_of(visit.bank, trial.request),
         turn=turn,
-        version=version,
-        points=range(version.content.max_score + 1) if version else (),
+        version=trial.version,
+        points=range(trial.item.max_score + 1) if trial.item else (),
         last=trial.steps[-1] if trial.steps else None,
         ending=STOPS.get(trial.stop),
     )

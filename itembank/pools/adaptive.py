@@ -1,70 +1,39 @@
 """From the bank's items and settings to the CAT engine, and from its findings to words."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-import calibration
 from calibration import cat
 from calibration.cat.simulation import Progress
 from itembank.errors import Refusal, some
-from itembank.items.models import ItemVersion
-from itembank.parameters.curves import item_of
 from itembank.parameters.models import ScaleState
 from itembank.pools.cat_settings import CatSettings
-from itembank.pools.enemies import enemies_among
-from itembank.pools.models import ReleaseItem
+from itembank.pools.members import Member, rarely_seen, selected_members, with_times
+from itembank.pools.recipes import Recipe, Selection
 
 NOTEWORTHY_SHARE = 0.05
 
 
-@dataclass(frozen=True)
-class Member:
-    """An item of an adaptive test. A pretest item has no curve, and a planned one no version."""
+class AdaptiveTest:
+    """`members` is in the engine's order: the `scored` items, then those for pretest slots.
 
-    id: str
-    subdomain: str
-    demand: str
-    curve: calibration.Item | None
-    version: ItemVersion | None = None
-    enemies: Sequence[str] = ()
-    seconds: float | None = None
-    rare: bool = False
-
-    @classmethod
-    def of_entry(cls, entry: ReleaseItem) -> Self:
-        version, curve = entry.version, item_of(entry.record) if entry.record else None
-        return cls(
-            version.structured_id, entry.subdomain, entry.demand, curve, version, entry.enemies
-        )
-
-
-def members_of(items: Sequence[tuple[ItemVersion, calibration.Item | None]]) -> list[Member]:
-    ids = {version.item_id: version.structured_id for version, _curve in items}
-    enemies = enemies_among([version for version, _curve in items])
-    return [
-        Member(
-            version.structured_id,
-            version.subdomain.name,
-            version.demand.name,
-            curve,
-            version,
-            [ids[item] for item in enemies[version.item_id]],
-        )
-        for version, curve in items
-    ]
-
-
-class Design:
-    """`members` is in the engine's order: the `scored` items, then those for pretest slots."""
+    `rare` has the IDs for the rare slots, and `frozen` is the tuning that a release brings.
+    """
 
     def __init__(
-        self, members: Sequence[Member], settings: CatSettings, scale: ScaleState | None
+        self,
+        members: Sequence[Member],
+        settings: CatSettings,
+        scale: ScaleState | None,
+        rare: Collection[str] = (),
+        frozen: cat.Tuning | None = None,
     ) -> None:
+        self.rare, self.frozen = rare if settings.rare_slots else (), frozen
         self.settings = settings
         self.scored = [member for member in members if member.curve]
         self.members = self.scored + [member for member in members if not member.curve]
@@ -76,16 +45,27 @@ class Design:
         self.simulated_rules = self.rules if timed else replace(self.rules, max_seconds=None)
         self._check_ceiling()
 
-    def tune(self, rng: np.random.Generator, progress: Progress | None = None) -> cat.Tuning:
-        rare = [index for index, member in enumerate(self.scored) if member.rare]
-        return cat.tune(self.pool, self.simulated_rules, rng, rare=rare, progress=progress)
+    @classmethod
+    def of(cls, recipe: Recipe, selection: Selection) -> Self:
+        """As it would be released. Times matter to it only under a limit."""
+        members, settings = selected_members(selection), recipe.settings_for(selection)
+        if settings.max_minutes:
+            members = with_times(recipe.domain, members)
+        return cls(members, settings, recipe.scale, rarely_seen(recipe.domain))
+
+    def tune(self, progress: Progress | None = None) -> cat.Tuning:
+        """Always from one seed, so that a release freezes what its simulations found."""
+        rare = [index for index, member in enumerate(self.scored) if member.id in self.rare]
+        return self.frozen or cat.tune(
+            self.pool, self.simulated_rules, np.random.default_rng(0), rare=rare, progress=progress
+        )
 
     def simulate(
         self,
         tuning: cat.Tuning,
         examinees: int,
         rng: np.random.Generator,
-        progress: Progress | None,
+        progress: Progress | None = None,
     ) -> tuple[cat.Cat, cat.Report]:
         test = cat.Cat(self.pool, self.simulated_rules, tuning)
         theta = cat.population(self.pool, examinees, rng)
@@ -118,6 +98,9 @@ class Design:
         if settings.pretest_slots > self.pool.pretest:
             text = _("Pretest slots stay empty: {count} approved items await calibration.")
             yield text.format(count=self.pool.pretest)
+        if self.pool.seconds and (unknown := sum(not member.seconds for member in self.members)):
+            text = _("Items without a known time, which are given the others' mean: {count}.")
+            yield text.format(count=unknown)
         if settings.max_minutes and self.pool.seconds is None:
             yield _("The time limit is left out, since the items' times are not known.")
 

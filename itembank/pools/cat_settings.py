@@ -54,6 +54,10 @@ class CatSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise Refusal(conflict)
         return settings
 
+    @property
+    def needs_tuning(self) -> bool:
+        return self.exposure_control == "sympson_hetter" or self.rare_slots > 0
+
     def as_dict(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 

@@ -19,7 +19,8 @@ from itembank.jobs.queue import Order
 from itembank.pools.cat_settings import Length, Theta
 from itembank.pools.models import Design, Kind, Release
 from itembank.pools.names import check_name, find_named
-from itembank.pools.releases import Recipe, freeze_release
+from itembank.pools.recipes import Recipe
+from itembank.pools.releases import freeze_release
 
 MAX_FORMS = 20
 

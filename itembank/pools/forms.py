@@ -14,7 +14,7 @@ from itembank.pools.blueprints import Blueprint, refuse_shortfalls, shortfall
 from itembank.pools.demands import enemy_pairs, impossible, quotas_of
 from itembank.pools.designs import FormOptions
 from itembank.pools.models import Design, DesignKind
-from itembank.pools.releases import Recipe, Selection
+from itembank.pools.recipes import Recipe, Selection
 
 MAX_CHOICES = 100_000  # items × forms
 
@@ -72,7 +72,7 @@ def _check_counts(
     if new > length:
         raise Refusal(_("A form cannot hold more uncalibrated items than its length."))
     recipe.blueprint.check_sums(domain, length)
-    calibrated = sum(record is not None for _version, record in selection.taken)
+    calibrated = len(selection.calibrated)
     for name, each, held in (
         (_("Calibrated items"), length - new, calibrated),
         (_("Uncalibrated items"), new, len(versions) - calibrated),

@@ -50,7 +50,7 @@ class ReleaseItem(Immutable):
     release = models.ForeignKey(Release, models.PROTECT, related_name="items")
     place = models.PositiveIntegerField()
     version = models.ForeignKey(ItemVersion, models.PROTECT, related_name="release_items")
-    # Only a pilot form has items without one.
+    # The items of a pilot form, and pretest items, may lack one.
     record = models.ForeignKey(
         ParameterRecord, models.PROTECT, null=True, related_name="release_items"
     )
@@ -60,6 +60,9 @@ class ReleaseItem(Immutable):
     demand = models.CharField(max_length=200)
     rights = models.TextField(blank=True)
     enemies = models.JSONField(default=list)  # structured IDs within the release
+    # What tuning the adaptive test found: the Sympson–Hetter chance, and who fills the rare slots.
+    admission = models.FloatField(null=True)
+    rare = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["release_id", "place"]
@@ -72,6 +75,10 @@ class ReleaseItem(Immutable):
     def parameters(self) -> list[Any] | None:
         record = self.record
         return [record.model, record.a, record.b, record.c, record.steps] if record else None
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.admission is not None or self.rare
 
 
 class DeliveryToken(Token):

@@ -14,7 +14,7 @@ from itembank.errors import Refusal, some
 from itembank.pools.demands import enemy_pairs
 from itembank.pools.designs import PilotOptions, SectionOptions
 from itembank.pools.models import Design, DesignKind
-from itembank.pools.releases import Recipe, Selection
+from itembank.pools.recipes import Recipe, Selection
 
 AIM, LEAST = 100, 30  # answers for an item; LEAST is also the aim for each position band
 
@@ -84,7 +84,7 @@ def _describe(domain: Domain, section: pilots.Section, balance: pilots.Balance) 
 
 
 def _notes(domain: Domain, selection: Selection) -> Iterator[str]:
-    if hasattr(domain, "scale") and not any(record for _version, record in selection.taken):
+    if hasattr(domain, "scale") and not selection.calibrated:
         yield _(
             "No item of {domain} in this pilot is calibrated, so nothing ties it to the domain's "
             "scale. Add calibrated items as anchors."

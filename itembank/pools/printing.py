@@ -16,10 +16,10 @@ from itembank.accounts.actors import Actor
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal, some
 from itembank.items import markup, rights
-from itembank.items.media import read_media
 from itembank.items.models import ItemVersion, Status
 from itembank.items.versions import freeze
 from itembank.pools.designs import booklets_of, check_numbers
+from itembank.pools.media import media_reader
 from itembank.pools.models import Design
 
 AT_ONCE = 100  # booklets in one document; a browser's print preview gives up on more
@@ -68,7 +68,8 @@ def printed_files(
         html = _booklets(design, part, offline=True).replace(f'src="{address}', 'src="media/')
         files[f"booklets-{min(part)}-{max(part)}.html"] = html.encode()
     shown = {name for v in _versions(booklets) for h in _html(v) for name in markup.media_in(h)}
-    return files | {f"media/{name}": read_media(design.bank, name) for name in sorted(shown)}
+    read_media = media_reader(design.bank)
+    return files | {f"media/{name}": read_media(name) for name in sorted(shown)}
 
 
 def unprintable(booklets: list[list[ItemVersion]]) -> list[str]:

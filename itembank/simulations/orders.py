@@ -116,4 +116,5 @@ def _of_release(bank: Bank, name: str) -> tuple[Domain, str, dict[str, Any]]:
 
 def _of_pool(bank: Bank, name: str) -> tuple[Domain, str, dict[str, Any]]:
     recipe = recipe_for(bank, pool=name)
-    return recipe.domain, recipe.purpose, recipe.settings_for(recipe.select()).as_dict()
+    settings = recipe.settings_for(recipe.select()) if recipe.blueprint else recipe.cat_settings
+    return recipe.domain, recipe.purpose, settings.as_dict()

@@ -9,7 +9,7 @@ from calibration import Item
 from itembank.banks.models import Domain
 from itembank.items.formats import SingleChoice
 from itembank.items.models import Band, ItemVersion
-from itembank.pools.adaptive import Member
+from itembank.pools.members import Member
 
 EASIEST, HARDEST = -3.0, 3.0
 SLOPE = 1.7

@@ -12,10 +12,10 @@ from calibration import cat
 from calibration.cat.simulation import Progress
 from itembank.accounts import audit
 from itembank.jobs.work import Work
-from itembank.pools.adaptive import Design
+from itembank.pools.adaptive import AdaptiveTest
 from itembank.pools.cat_settings import LONGEST
 from itembank.simulations.orders import Request, title_of
-from itembank.simulations.sources import design_of
+from itembank.simulations.sources import requested_test
 
 EXAMINEES_AT_EACH_THETA = 400
 
@@ -28,8 +28,8 @@ def run(work: Work) -> None:
     request = msgspec.convert(work.arguments, Request)
     rng = np.random.default_rng(request.seed)
     preparing = stage(_("Preparing the pool"), 0, 0.3)
-    design, notes = design_of(work.bank, request)
-    tuning = design.tune(rng, preparing)
+    design, notes = requested_test(work.bank, request)
+    tuning = design.tune(preparing)
     testing = stage(_("Testing simulated examinees"), 0.3, 0.7)
     test, report = design.simulate(tuning, request.examinees, rng, testing)
     work.report(0.7, _("Comparing with a fixed form"))
@@ -63,7 +63,7 @@ def run(work: Work) -> None:
         result.update(summary, simulation=simulation.pk)
 
 
-def _items(design: Design, tuning: cat.Tuning, exposure: list[float]) -> list[dict[str, Any]]:
+def _items(design: AdaptiveTest, tuning: cat.Tuning, exposure: list[float]) -> list[dict[str, Any]]:
     """Most exposed first. A pretest item has no b."""
     admission = dict(enumerate(tuning.admission))
     rows = [

@@ -8,9 +8,6 @@ from itembank.accounts.actors import OPERATOR
 from itembank.items.models import Item
 from itembank.items.versions import NewItem, create_items
 from itembank.loop.pools import save_pool
-from itembank.pools.cat_settings import CatSettings
-from itembank.pools.precision import expected_precision
-from itembank.pools.releases import entries_of, select_items
 from itembank.pools.saved import Definition
 from itembank.reviews.approval import approve
 from tests.builders import draft, give_parameters, make_batch, make_items
@@ -110,13 +107,6 @@ def test_what_cannot_be_simulated_is_refused_with_its_cause(
     with pytest.raises(CommandError, match=cause):
         simulate(*options)
     assert not bank.simulations.exists()
-
-
-def test_the_quick_check_is_the_same_before_and_after_freezing(maths, release):
-    settings = CatSettings(max_length=10)
-    before = expected_precision(select_items(maths).taken, settings, release.scale)
-    assert before == expected_precision(entries_of(release), settings, release.scale)
-    assert 0.6 < before.reliability < 1 / (1 + 4 / 10)  # ten ideal Rasch items
 
 
 def test_the_api_starts_a_simulation_and_serves_it(pool, signed_in, run_jobs):

@@ -90,16 +90,16 @@ CHARTS = {"length": _length, "time": _time, "error": _error, "bias": _bias, "exp
 @chart
 def estimate(trial: Trial) -> Figure:
     """The estimate after each answer, within one standard error, and the items' difficulties."""
-    pool, settings = trial.design.pool, trial.design.settings
-    scored = [(step, step.member.curve) for step in trial.steps if step.member.curve]
-    theta = np.array([pool.mean, *(step.theta for step, _curve in scored)])
-    se = np.array([np.nan, *(step.se for step, _curve in scored)])
+    (mean, sd), settings = trial.population, trial.request.settings
+    scored = [step for step in trial.steps if step.item.b is not None]
+    theta = np.array([mean, *(step.theta for step in scored)])
+    se = np.array([np.nan, *(step.se for step in scored)])
     drawing = figure(4.2, 3.2)
     axes = drawing.subplots()
     axes.fill_between(range(len(se)), theta - se, theta + se, color=ACCENT, alpha=0.15, linewidth=0)
     axes.plot(theta, ".-", color=ACCENT, label=_("Estimate"))
-    b = np.array([curve.b for _step, curve in scored])
-    right = np.array([step.score == curve.max_score for step, curve in scored], bool)
+    b = np.array([step.item.b for step in scored])
+    right = np.array([step.score == step.item.max_score for step in scored], bool)
     for part, marker, colour, label in (
         (right, "^", SERIES[4], _("Right")),
         (~right, "v", BAD, _("Not right")),
@@ -107,9 +107,9 @@ def estimate(trial: Trial) -> Figure:
         axes.scatter(np.flatnonzero(part) + 1, b[part], 22, colour, marker=marker, label=label)
     if settings.pass_mark is not None:
         axes.axhline(settings.pass_mark, color=MUTED, linestyle=":", label=_("Pass mark"))
-    reach = max(3 * pool.sd, np.abs(np.append(theta, b) - pool.mean).max() + 0.5)
+    reach = max(3 * sd, np.abs(np.append(theta, b) - mean).max() + 0.5)
     axes.set(xlabel=_("Scored answers"), ylabel=_("Ability and difficulty (θ)"))
-    axes.set(xlim=(0, settings.max_length + 0.5), ylim=(pool.mean - reach, pool.mean + reach))
+    axes.set(xlim=(0, settings.max_length + 0.5), ylim=(mean - reach, mean + reach))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     drawing.legend(loc="outside upper center", ncols=4, columnspacing=0.8, handletextpad=0.3)
     return drawing
