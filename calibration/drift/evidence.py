@@ -5,16 +5,18 @@ holds the scale and keeps rarely seen items finite; one Newton step on the likel
 takes that prior out again. So the evidence outlives the adopted values it started from.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from calibration.drift.curves import Curves, information
 from calibration.exceptions import CalibrationError
-from calibration.items import Floats, Item, probabilities
+from calibration.items import Floats, Item
+from calibration.labels import index_labels
 from calibration.responses import Responses
 
 PRIOR_PRECISION = np.diag([0.5**-2, 0.2**-2])  # difficulty in logits, log slope
@@ -64,16 +66,24 @@ def shape(item: Item) -> tuple[float, ...]:
     return (item.c, *(round(step - item.b, 6) for step in item.steps))
 
 
-def measure(responses: Responses, items: Mapping[Any, Item], source: str = "") -> Evidence:
-    """Measure answers from one period. Answers to anything but `items` are ignored."""
+def measure(
+    responses: Responses,
+    items: Mapping[Any, Item],
+    source: str = "",
+    position_effects: Mapping[Any, float] | None = None,
+) -> Evidence:
+    """Measure answers from one period. Answers to anything but `items` are ignored.
+
+    `position_effects` says how much harder its places in the tests made each item, on average.
+    """
     labels = responses.items.tolist()
     ignored = tuple(label for label in labels if label not in items)
     known = np.array([label in items for label in labels], dtype=bool)
     keep = known[responses.item]
     if not keep.any():
         return Evidence(source, persons=0, mean=0.0, variance=1.0, ignored=ignored)
-    answered, item = np.unique(responses.item[keep], return_inverse=True)
-    _, person = np.unique(responses.person[keep], return_inverse=True)
+    answered, item = index_labels(responses.item[keep], "item")
+    _, person = index_labels(responses.person[keep], "person")
     labels = [labels[index] for index in answered]
     adopted = [items[label] for label in labels]
     score = responses.score[keep]
@@ -89,6 +99,8 @@ def measure(responses: Responses, items: Mapping[Any, Item], source: str = "") -
         freed = batch.estimates()
         for name in ("slope", "slope_information"):
             columns[name][rasch] = freed[name][rasch]
+    if position_effects:
+        columns["centre"] -= [position_effects.get(label, 0.0) for label in labels]
     return Evidence(
         source,
         persons=len(batch.posterior),
@@ -112,41 +124,20 @@ def _check_scores(labels: list[Any], items: list[Item], item: Any, score: Any) -
         )
 
 
-def curves(items: Sequence[Item], theta: Floats) -> tuple[Floats, Floats]:
-    """Each score's chance (items × scores × θ), and the gradient of its log in b and in log a."""
-    a, c = np.array([(item.a, item.c) for item in items]).T[:, :, None, None]
-    unguessed = probabilities([replace(item, c=0.0) if item.c else item for item in items], theta)
-    scores = np.arange(unguessed.shape[1])[:, None]
-    earned = unguessed * (1 - c)
-    chance = np.maximum(earned + c * (scores == 1), 1e-300)
-    # A score's log-odds are proportional to a, so they are their own derivative in log a.
-    log_odds = np.log(np.maximum(unguessed, 1e-300))
-    change = np.stack(np.broadcast_arrays(-a * scores, log_odds))
-    change -= (change * unguessed).sum(axis=2, keepdims=True)
-    return chance, change * (earned / chance)
-
-
-def information(chance: Floats, gradient: Floats, persons: Floats) -> Floats:
-    """Items × 2 × 2, from the number of persons at each θ (items × θ)."""
-    weighted = gradient * (chance * persons[:, None])
-    return np.einsum("jisq,kisq->ijk", weighted, gradient)
-
-
 class _Batch:
     """EM on a grid that follows the cohort."""
 
     def __init__(self, adopted: list[Item], person: Any, item: Any, score: Any) -> None:
-        self.adopted = adopted
-        self.start = np.array([(each.b, each.a) for each in adopted])
+        self.adopted = Curves.of(adopted)
         self.free_slope = np.array([each.model != "rasch" for each in adopted])
-        self.change = np.zeros_like(self.start)  # in b and in log a
+        self.change = np.zeros((len(adopted), 2))  # in b and in log a
         points = np.array([each.max_score for each in adopted])
         self.person, self.cell = person, item * (points.max() + 1) + score
         size = (person.max() + 1, len(adopted) * (points.max() + 1))
         self.answers = csr_array((np.ones(len(person)), (person, self.cell)), shape=size)
-        self.mean, self.variance = self.start[item, 0].mean(), 1.0
+        self.mean, self.variance = self.adopted.b[item].mean(), 1.0
         # Nodes about one posterior standard deviation apart, on the longest test.
-        sharpest = np.bincount(person, self.start[item, 1] ** 2 * points[item] / 4).max()
+        sharpest = np.bincount(person, self.adopted.a[item] ** 2 * points[item] / 4).max()
         self.nodes = np.linspace(-5, 5, int(np.clip(10 * np.sqrt(sharpest + 1), 25, 151)))
 
     def fit(self, iterations: int) -> None:
@@ -154,22 +145,15 @@ class _Batch:
             before = np.append(self.change, (self.mean, self.variance))
             self._expect()
             self._maximise()
-            if (
-                np.abs(np.append(self.change, (self.mean, self.variance)) - before).max()
-                < TOLERANCE
-            ):
+            after = np.append(self.change, (self.mean, self.variance))
+            if np.abs(after - before).max() < TOLERANCE:
                 break
         self._expect()
 
     def _expect(self) -> None:
         self.theta = self.mean + np.sqrt(self.variance) * self.nodes
-        self.items = [
-            Item(tuple(step + shift for step in item.steps), item.a * factor, item.c)
-            for item, shift, factor in zip(
-                self.adopted, self.change[:, 0].tolist(), np.exp(self.change[:, 1]), strict=True
-            )
-        ]
-        chance, self.gradient = curves(self.items, self.theta)
+        self.curves = self.adopted.moved(*self.change.T)
+        chance, self.gradient = self.curves.at(self.theta)
         log_likelihood = self.answers @ np.log(chance).reshape(-1, len(self.theta))
         self.posterior = softmax(log_likelihood - self.nodes**2 / 2, axis=1)
         self.counts = (self.answers.T @ self.posterior).reshape(chance.shape)
@@ -191,7 +175,7 @@ class _Batch:
         self.mean -= origin
 
     def estimates(self) -> dict[str, Floats]:
-        b, a = np.array([(item.b, item.a) for item in self.items]).T
+        b, a = self.curves.b, self.curves.a
         complete = self.information[:, 0, 0].clip(1e-12)
         offset = -self.information[:, 0, 1] / complete
         self.gradient[1] += offset[:, None, None] * self.gradient[0]

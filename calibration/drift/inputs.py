@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from calibration.drift.evidence import curves, information
+from calibration.drift.curves import Curves, information
 from calibration.exceptions import CalibrationError
 from calibration.items import Floats, Item, StandardErrors
 
@@ -83,6 +83,6 @@ def _from_sample_size(banked: list[Banked], free_slope: Floats) -> Floats:
     theta = np.linspace(-4, 4, 21)
     share = np.exp(-(theta**2) / 2)
     persons = np.outer([each.n or 0 for each in banked], share / share.sum())
-    matrix = information(*curves([each.item for each in banked], theta), persons)
+    matrix = information(*Curves.of([each.item for each in banked]).at(theta), persons)
     matrix[free_slope == 0] *= [[1, 0], [0, 0]]
     return np.linalg.pinv(matrix, hermitian=True).astype(float)
