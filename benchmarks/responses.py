@@ -1,6 +1,6 @@
 """Time the import of responses against polars reading the same CSV and writing Parquet.
 
-    python -m benchmarks.responses [--answers 1000000] [--layout long wide sparse] [--repeats 7]
+    python -m benchmarks.responses [--answers 1000000] [--layout long log wide sparse] [--repeats 7]
 
 The import runs from the file's bytes to the stored batch, in a new bank in a temporary folder.
 """
@@ -19,11 +19,11 @@ import numpy as np
 import polars as pl
 
 # The number of items in the bank, and of answers for each person.
-LAYOUTS = {"long": (300, 25), "wide": (50, 50), "sparse": (2000, 100)}
+LAYOUTS = {"long": (300, 25), "log": (300, 25), "wide": (50, 50), "sparse": (2000, 100)}
 
 
 def simulate(layout: str, answers: int) -> bytes:
-    """A log of adaptive tests, a full matrix, or a matrix with thousands of columns."""
+    """Adaptive tests, plain or as a player logs them; a full matrix, or a vast and empty one."""
     items, length = LAYOUTS[layout]
     rng = np.random.default_rng(1)
     persons = answers // length
@@ -33,7 +33,7 @@ def simulate(layout: str, answers: int) -> bytes:
     score = rng.integers(2, size=len(person), dtype=np.int8)
     names = pl.Series([f"{layout}{number:04}" for number in range(items)])
     ids = pl.Series([f"P{number:07}" for number in range(persons)])
-    if layout == "long":
+    if layout in ("long", "log"):
         days = pl.Series(rng.integers(20_000, 20_030, persons), dtype=pl.Int32).cast(pl.Date)
         frame = pl.DataFrame(
             {"person": ids[person], "item": names[item], "score": score, "position": position + 1}
@@ -44,7 +44,18 @@ def simulate(layout: str, answers: int) -> bytes:
         frame = pl.DataFrame(matrix, names.to_list(), orient="row")
         frame = frame.select(ids.alias("person"), pl.all().replace(-1, None))
     buffer = io.BytesIO()
-    frame.write_csv(buffer)
+    if layout == "log":
+        spent = pl.Series(rng.lognormal(3, 0.6, len(frame))).round(1)
+        start = pl.Series(rng.integers(8 * 3600, 16 * 3600, persons))[person]
+        frame = frame.with_columns(
+            seconds=spent,
+            date=pl.col("date").cast(pl.Datetime) + pl.duration(seconds=start + 30 * position),
+            region=pl.Series(rng.choice(["Île-de-France", "Bretagne", "Corse"], persons))[person],
+        )
+        spelling = {"quote_style": "non_numeric", "datetime_format": "%Y-%m-%d %H:%M:%S"}
+        frame.write_csv(buffer, line_terminator="\r\n", **spelling)
+    else:
+        frame.write_csv(buffer)
     return buffer.getvalue()
 
 

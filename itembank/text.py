@@ -12,15 +12,24 @@ _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")  # and the soft hyphen
 _PLAIN = str.maketrans("øłđı’", "oldi'")  # what Unicode does not take apart
 
 
-def encoding_of(data: bytes) -> str:
-    """Of a file as editors and spreadsheets save it."""
-    found = chardet.detect(data, max_bytes=sys.maxsize, include_encodings=ENCODINGS)
-    return found["encoding"] or "utf-8"
+def decode(data: bytes) -> str:
+    """The text of a file as editors and spreadsheets save it."""
+    return _decoded(data, _encoding(data))
 
 
-def decode(data: bytes, encoding: str = "") -> str:
+def as_utf8(data: bytes) -> bytes:
+    """Likewise, for parsers that read bytes."""
+    encoding = _encoding(data)
+    return data if encoding in ("ascii", "utf-8") else _decoded(data, encoding).encode()
+
+
+def _encoding(data: bytes) -> str | None:
+    return chardet.detect(data, max_bytes=sys.maxsize, include_encodings=ENCODINGS)["encoding"]
+
+
+def _decoded(data: bytes, encoding: str | None) -> str:
     try:
-        return data.decode(encoding or encoding_of(data))
+        return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         raise Refusal(_("The file is not text in UTF-8, UTF-16 or Windows-1252.")) from error
 

@@ -12,7 +12,7 @@ from itembank.drift.lookup import check_order, watched_domains
 from itembank.imports.flow.pending import close, pending_of, uploads_of
 from itembank.imports.options import ResponseOptions
 from itembank.imports.orders import unused_name
-from itembank.imports.responses import read_responses
+from itembank.imports.responses import ResponseFile
 from itembank.jobs.work import Work
 from itembank.responses.batches import store_batch
 
@@ -36,12 +36,13 @@ def _importing(work: Work, file_name: str, data: bytes) -> Iterator[None]:
     options = msgspec.convert(work.arguments["options"], ResponseOptions)
     work.report(0, _("Reading and checking the answers"))
     compared = work.bank.batches.aggregate(pk=Max("pk", default=0))["pk"]
-    read = read_responses(work.bank, file_name, data, options, lambda done: work.report(0.9 * done))
+    file = ResponseFile(work.bank, file_name, data, options, work.report)
+    read = file.read()
     work.report(0.9, _("Storing the batch"))
     with work.finishing() as result:
         work.bank.lock()
         if work.bank.batches.filter(pk__gt=compared).exists():  # it may hold some of these answers
-            read = read_responses(work.bank, file_name, data, options)
+            read = file.read()
         name = work.arguments["name"] or unused_name(work.bank, file_name)
         batch, is_new = store_batch(
             work.actor, work.bank, read.prepared, name, timed_paper=work.arguments["timed_paper"]

@@ -12,7 +12,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from itembank import files
+from itembank import files, rows
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
@@ -162,16 +162,18 @@ def store_batch(
             user=actor.user,
             **prepared.fields,
         )
-        BatchItem.objects.bulk_create(
-            BatchItem(batch_id=batch.pk, version_id=version.pk, responses=count)
-            for version, count in prepared.counts.items()
-        )
+        counts = ((version.pk, count) for version, count in prepared.counts.items())
+        rows.insert(BatchItem, "version responses", counts, batch=batch)
         audit.record(actor, bank, "imported", batch)
     return batch, True
 
 
 def read_batch(batch: Batch, covariates: Iterable[str] = ()) -> pl.DataFrame:
+    return scan_batch(batch, covariates).collect()
+
+
+def scan_batch(batch: Batch, covariates: Iterable[str] = ()) -> pl.LazyFrame:
     """A covariate that the batch lacks comes back empty."""
     stored = pl.scan_parquet(files.read(batch.file))
     wanted = COLUMNS | {COVARIATE + name: pl.String for name in covariates}
-    return stored.select(_typed(wanted, stored.collect_schema())).collect()
+    return stored.select(_typed(wanted, stored.collect_schema()))

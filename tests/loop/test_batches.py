@@ -1,4 +1,4 @@
-from itembank.loop import batches
+from itembank.imports.responses import ResponseFile
 from tests.builders import make_items
 
 
@@ -9,14 +9,13 @@ def test_overlapping_files_that_are_imported_at_once_count_once(
     rows = ["person,item,score,date", *(f"p{n},{item},{n % 2},2026-03-02" for n in range(8))]
     (tmp_path / "early.csv").write_text("\n".join(rows[:6]))
     (tmp_path / "whole.csv").write_text("\n".join(rows))
-    read_responses = batches.read_responses
 
-    def overtaken(*arguments):
-        monkeypatch.setattr(batches, "read_responses", read_responses)
-        read = read_responses(*arguments)
+    def overtaken(file):
+        monkeypatch.undo()
+        read = file.read()
         command("import-responses", "main", tmp_path / "early.csv")
         return read
 
-    monkeypatch.setattr(batches, "read_responses", overtaken)
+    monkeypatch.setattr(ResponseFile, "read", overtaken)
     command("import-responses", "main", tmp_path / "whole.csv")
     assert dict(bank.batches.values_list("name", "responses")) == {"early": 5, "whole": 3}

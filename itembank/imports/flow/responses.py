@@ -10,7 +10,7 @@ from itembank.imports.flow.habits import recall
 from itembank.imports.flow.pending import pending_of, uploads_of
 from itembank.imports.flow.storing import storable
 from itembank.imports.options import ResponseOptions
-from itembank.imports.responses import preview_responses, read_responses
+from itembank.imports.responses import ResponseFile, preview_of
 from itembank.imports.wording import flags_in
 from itembank.jobs.work import Work
 
@@ -19,13 +19,13 @@ def run_preview(work: Work) -> None:
     pending = pending_of(work)
     [(name, data)] = uploads_of(pending)
     work.report(0, _("Reading {file}").format(file=name))
-    preview = _look(work, name, data, pending.options)
+    file, preview = _look(work, name, data, pending.options)
     if recalled := recall(pending, (table["headers"] for table in preview["tables"])):
         work.report(0.3, _("Reading it like the last file with these columns"))
-        preview = _look(work, name, data, pending.options)
-    if not (preview.get("error") or preview["problems"]):
-        work.report(0.5, _("Comparing with the stored batches"))
-        preview |= _rehearse(work, name, data, pending.options)
+        file, preview = _look(work, name, data, pending.options)
+    if file and not preview["problems"]:
+        work.report(0.7, _("Comparing with the stored batches"))
+        preview |= _rehearse(work, file)
     messages = {problem["message"] for problem in preview["problems"]}
     preview["flags"] = sorted({flag for message in messages for flag in flags_in(message)})
     preview["recalled"] = recalled or pending.preview.get("recalled", False)
@@ -34,22 +34,22 @@ def run_preview(work: Work) -> None:
         pending.save(update_fields=["options", "preview"])
 
 
-def _look(work: Work, name: str, data: bytes, options: dict[str, Any]) -> dict[str, Any]:
+def _look(
+    work: Work, name: str, data: bytes, options: dict[str, Any]
+) -> tuple[ResponseFile | None, dict[str, Any]]:
     try:
-        found = preview_responses(work.bank, name, data, msgspec.convert(options, ResponseOptions))
+        file = ResponseFile(work.bank, name, data, msgspec.convert(options, ResponseOptions))
     except Refusal as refusal:
         sheets = refusal.details.get("sheets", [])
-        return {"error": str(refusal), "sheets": sheets, "tables": [], "problems": []}
+        return None, {"error": str(refusal), "sheets": sheets, "tables": [], "problems": []}
+    found = preview_of(file)
     headers = [column.header for column in found.columns]
-    return msgspec.to_builtins(found) | {"tables": [{"headers": headers}]}
+    return file, msgspec.to_builtins(found) | {"tables": [{"headers": headers}]}
 
 
-def _rehearse(work: Work, name: str, data: bytes, options: dict[str, Any]) -> dict[str, Any]:
-    chosen = msgspec.convert(options, ResponseOptions)
+def _rehearse(work: Work, file: ResponseFile) -> dict[str, Any]:
     try:
-        read = read_responses(
-            work.bank, name, data, chosen, lambda done: work.report(0.5 + done / 2)
-        )
+        read = file.read()
     except Refusal as refusal:
         return {"problems": refusal.details.get("problems") or [{"message": str(refusal)}]}
     same = work.bank.batches.filter(fingerprint=read.prepared.fingerprint).first()

@@ -22,11 +22,11 @@ _NEEDED = ("item", "version", "state")
 @dataclass(frozen=True)
 class Answers:
     index: np.ndarray  # of each answer's row in the table
-    persons: np.ndarray  # an index into the file's identifiers
+    persons: pl.Series  # an index into the file's identifiers
     frame: pl.DataFrame  # its other columns, as far as the file fills them
 
     def filter(self, keep: np.ndarray) -> Self:
-        return type(self)(self.index[keep], self.persons[keep], self.frame.filter(keep))
+        return type(self)(self.index[keep], self.persons.filter(keep), self.frame.filter(keep))
 
 
 def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
@@ -44,7 +44,8 @@ def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
     by_row = circumstances(layout, options, used)
     by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
     if not row_by_row:
-        persons, by_row = persons.take(index), [_compact(one).gather(index) for one in by_row]
+        rows = pl.Series(index)
+        persons, *by_row = (_compact(values).gather(rows) for values in (persons, *by_row))
     frame = pl.DataFrame([one for one in entries if one.name in _NEEDED or one.count()])[entry]
     answers = Answers(index, persons, frame.hstack(by_row))
     _check_twice(examined, _named(examined, answers))
@@ -76,7 +77,7 @@ def _named(examined: Examined, answers: Answers) -> Answers:
     if not examined.identifiers.has_nulls():
         return answers
     layout = examined.layout
-    unnamed = examined.identifiers.is_null().to_numpy()[answers.persons]
+    unnamed = examined.identifiers.is_null().gather(answers.persons).to_numpy()
     rows = layout.table.rows.gather(np.unique(answers.index[unnamed]))
     layout.faults.append(faults_in(rows, layout.person_column, "person", _("No person is named.")))
     return answers.filter(~unnamed)
@@ -84,7 +85,7 @@ def _named(examined: Examined, answers: Answers) -> Answers:
 
 def _check_twice(examined: Examined, answers: Answers) -> None:
     layout, items = examined.layout, len(examined.cells.slots)
-    key = answers.persons.astype(np.min_scalar_type(len(examined.identifiers) * items))
+    key = answers.persons.to_numpy().astype(np.min_scalar_type(len(examined.identifiers) * items))
     key *= items
     key += answers.frame["item"].to_numpy()
     ordered = np.sort(key)
@@ -107,7 +108,8 @@ def _check_twice(examined: Examined, answers: Answers) -> None:
 
 def _account(examined: Examined, used: np.ndarray) -> None:
     layout = examined.layout
-    layout.note_rows(layout.table.rows.gather(np.flatnonzero(~used)), _("no answer to take"))
+    reason = _("no answer, and an empty cell counts as not presented")
+    layout.note_rows(layout.table.rows.gather(np.flatnonzero(~used)), reason)
     ignored: Counter[str | None] = Counter()
     for entry, value in zip(examined.cells.entries, examined.values, strict=True):
         if value == Value("ignored"):

@@ -11,6 +11,8 @@ from itembank.imports.responses.layout import Layout, Source
 from itembank.imports.tables.distinct import distinct_rows
 from itembank.items.models import ItemVersion
 
+_VERSION_FIELDS = ("structured_id", "data", "format", "max_score", "frozen", "revision")
+
 
 @dataclass(eq=False)
 class Slot:
@@ -74,6 +76,7 @@ def _stacked(frame: pl.DataFrame, sources: list[Source]) -> pl.DataFrame:
 
 
 def _resolve(slots: list[Slot], layout: Layout, items: ItemNames) -> None:
+    items.expect(layout.mapped(slot.name) or slot.name for slot in slots if slot.name)
     found = {}
     for slot in slots:
         if slot.name is None:
@@ -85,6 +88,7 @@ def _resolve(slots: list[Slot], layout: Layout, items: ItemNames) -> None:
                 slot.problem = "unknown_item", items.unknown(name)
             except ValueError as error:
                 slot.problem = "version", str(error)
-    versions = ItemVersion.objects.select_related("item").in_bulk(set(found.values()))
+    needed = ItemVersion.objects.select_related("item").only(*_VERSION_FIELDS, "item__source_id")
+    versions = needed.in_bulk(set(found.values()))
     for slot, pk in found.items():
         slot.version = versions[pk]

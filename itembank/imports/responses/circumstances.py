@@ -31,13 +31,18 @@ def circumstances(layout: Layout, options: ResponseOptions, used: np.ndarray) ->
             if role == "seconds":
                 table = _clock_times_as_seconds(table, column)
             values, faults = numbers(table, column, whole=role != "seconds")
-            outside = table.frame[column].filter((values < 0) | (values > _LARGEST)).unique()
-            message = _("“{value}” is negative or too large.")
-            messages = {text: message.format(value=shorten(text)) for text in outside}
-            layout.faults.append(table.faults(column, "number", messages))
+            layout.faults += _outside(table, column, values)
         layout.faults.append(faults)
         found.append(values.cast(COLUMNS[role], strict=False).alias(role))
     return found
+
+
+def _outside(table: Table, column: str, values: pl.Series) -> list[pl.DataFrame]:
+    if not (outside := ~values.is_between(0, _LARGEST)).any():
+        return []
+    message = _("“{value}” is negative or too large.")
+    texts = table.frame[column].filter(outside).unique()
+    return [table.faults(column, "number", {t: message.format(value=shorten(t)) for t in texts})]
 
 
 def _clock_times_as_seconds(table: Table, column: str) -> Table:

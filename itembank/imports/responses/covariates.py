@@ -1,11 +1,11 @@
 """Further columns are kept if they describe persons without telling who they are."""
 
-import numpy as np
 import polars as pl
 from django.utils.translation import gettext as _
 
 from itembank.imports.responses.layout import Layout
 from itembank.imports.tables import Aliases, Table
+from itembank.imports.tables.distinct import distinct_rows
 
 MAX_COVARIATES = 100
 _EMAIL = r"\w@[\w-]+\.\w"
@@ -20,7 +20,7 @@ _usual = Aliases(
 )
 
 
-def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Series]:
+def choose_covariates(layout: Layout, persons: pl.Series) -> dict[str, pl.Series]:
     """Each kept column's value for every row. The others' roles change to say why they went."""
     columns = layout.having("covariate")
     if len(columns) > MAX_COVARIATES:
@@ -33,7 +33,7 @@ def choose_covariates(layout: Layout, persons: np.ndarray) -> dict[str, pl.Serie
     kept = {}
     for column in columns:
         frame = pl.DataFrame({"person": persons, "value": _tidy(layout.table, column)})
-        pairs = frame.drop_nulls().unique()
+        pairs = frame[distinct_rows(frame.get_columns())[0]].drop_nulls()
         values, count = pairs["value"].unique(), pairs["person"].n_unique()
         asked = layout.mapped(column) == "covariate"
         doubtful = not asked and not _usual(column)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 from django.utils.translation import gettext as _
 
@@ -30,7 +29,7 @@ class Examined:
     cells: Cells
     values: list[Value | Fault]  # one for each of the cells' entries
     identifiers: pl.Series  # of the different persons
-    persons: np.ndarray  # for each row, an index into them
+    persons: pl.Series  # for each row, an index into them
     covariates: dict[str, pl.Series]
 
 
@@ -72,7 +71,7 @@ def examine(
     return Examined(layout, cells, values, identifiers, persons, covariates)
 
 
-def _persons(layout: Layout) -> tuple[pl.Series, np.ndarray]:
+def _persons(layout: Layout) -> tuple[pl.Series, pl.Series]:
     frame, parts = layout.table.frame, layout.person_parts
     if not parts:
         return distinct("row " + pl.int_range(len(frame), eager=True).cast(pl.String))

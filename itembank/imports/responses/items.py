@@ -1,7 +1,6 @@
 """Which item version a file means by a name."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
@@ -29,12 +28,17 @@ class ItemNames:
         self._sources = dict(bank.items.exclude(source_id="").values_list("source_id", "pk"))
         self._caseless = _unambiguous((text.casefold(), pk) for text, pk in self._sources.items())
         self._released: dict[int, int] = {}
+        self._versions: dict[int, list[tuple[int, str, str]]] = {}
         if release:
             entries = find_release(bank, release).items
             self._released = dict(entries.values_list("version__item", "version"))
 
     def __contains__(self, name: str) -> bool:
         return name.upper() in self._issued or self._item(name) is not None
+
+    def expect(self, names: Iterable[str]) -> None:
+        """Saves `version` a query for each of these."""
+        self._load_versions(filter(None, map(self._item, names)))
 
     def version(self, name: str, question: str = "") -> int:
         """Its primary key. Raises KeyError if none fits, and ValueError if several do."""
@@ -45,6 +49,7 @@ class ItemNames:
             raise KeyError(name)
         if item in self._released:
             return self._released[item]
+        self._load_versions([item])
         versions = self._versions[item]
         fitting = [entry for entry in versions if entry[2] == Status.APPROVED] or versions
         if len(fitting) > 1:
@@ -83,18 +88,17 @@ class ItemNames:
     def _item(self, name: str) -> int | None:
         return self._sources.get(name) or self._caseless.get(name.casefold())
 
-    @cached_property
-    def _versions(self) -> dict[int, list[tuple[int, str, str]]]:
-        found = defaultdict(list)
-        versions = ItemVersion.objects.filter(item__bank=self._bank).order_by("number")
-        for item, pk, text, status in versions.values_list("item", "pk", "structured_id", "status"):
-            found[item].append((pk, text, status))
-        return found
+    def _load_versions(self, items: Iterable[int]) -> None:
+        if not (wanted := {item for item in items if item not in self._versions}):
+            return
+        versions = ItemVersion.objects.filter(item__among=wanted).order_by("number")
+        for item, *entry in versions.values_list("item", "pk", "structured_id", "status"):
+            self._versions.setdefault(item, []).append(tuple(entry))
 
     @cached_property
     def _prefixes(self) -> set[str]:
-        names = (*self._sources, *self._issued)
-        return {match[0] for name in names if (match := _PREFIX.match(fold(name)))}
+        matches = map(_PREFIX.match, (*self._sources, *self._issued))
+        return set(map(fold, {match[0] for match in matches if match}))
 
     @cached_property
     def _wordlike(self) -> list[str]:

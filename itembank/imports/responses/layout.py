@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 import polars as pl
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from itembank.errors import some
 from itembank.imports.responses import names
@@ -90,11 +91,12 @@ class Layout:
     def note_rows(self, rows: pl.Series, reason: str) -> None:
         if len(rows):
             listed = some([str(row) for row in rows.head(8)]) + (", …" if len(rows) > 8 else "")
-            self.notes.append(
-                _("Rows left out, {reason}: {count} ({rows}).").format(
-                    reason=reason, count=len(rows), rows=listed
-                )
+            note = ngettext(
+                "Row {rows} was left out: {reason}.",
+                "{count} rows were left out ({rows}): {reason}.",
+                len(rows),
             )
+            self.notes.append(note.format(reason=reason, count=len(rows), rows=listed))
 
     def assign_roles(self) -> None:
         """For the columns that have none yet: as the person said, or else by their header."""

@@ -5,10 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from itembank.banks.models import Bank
-from itembank.imports.options import ResponseOptions
-from itembank.imports.responses.answers import checked_answers
-from itembank.imports.responses.examination import Examined, examine
+from itembank.imports.responses.examination import Examined
+from itembank.imports.responses.reader import ResponseFile
 from itembank.imports.responses.values import Fault, Value
 from itembank.imports.tables.table import listed, shorten
 
@@ -38,10 +36,9 @@ class Preview(Struct, frozen=True):
     notes: list[str]
 
 
-def preview_responses(bank: Bank, file_name: str, data: bytes, options: ResponseOptions) -> Preview:
-    """Refuses only a file that cannot be read as a table. Stored batches are not opened."""
-    examined = examine(bank, file_name, data, options, lambda share: None)
-    checked_answers(examined, options)
+def preview_of(file: ResponseFile) -> Preview:
+    """Stored batches are not opened."""
+    examined = file.examined
     layout, table = examined.layout, examined.layout.table
     unrecognised: Counter[str] = Counter()
     for entry, value in zip(examined.cells.entries, examined.values, strict=True):

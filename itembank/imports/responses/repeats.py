@@ -4,16 +4,18 @@ Files reuse person numbers, so equal identifiers prove nothing. A file repeats a
 person, item, attempt and day are the same, the answers agree far beyond chance.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.imports.responses.layout import Layout
 from itembank.imports.tables.table import fault, faults_in
 from itembank.items.models import ItemVersion
-from itembank.responses.batches import read_batch
+from itembank.responses.batches import scan_batch
 from itembank.responses.models import Batch, BatchItem
 
 MIN_KAPPA = 0.8  # the same people tested again stay well below it
@@ -23,18 +25,33 @@ _VALUE = ("state", "answer", "score")
 
 
 def repeated_answers(
-    bank: Bank, layout: Layout, answers: pl.DataFrame, index: np.ndarray
+    bank: Bank,
+    layout: Layout,
+    answers: pl.DataFrame,
+    index: np.ndarray,
+    versions: Mapping[int, ItemVersion],
 ) -> np.ndarray:
     """Which are stored already. Refuses a repeat whose answers were changed.
 
     `index` is each answer's row in the table.
     """
     repeated = np.zeros(len(answers), bool)
-    for batch, items in _candidates(bank, answers):
-        stored = read_batch(batch)
+    # After a key correction the same source ID names another version, so items are compared.
+    items = {pk: version.item_id for pk, version in versions.items()}
+    if not (batches := _candidates(bank, answers["date"], set(items.values()))):
+        return repeated
+    items |= dict(ItemVersion.objects.filter(item__among=items.values()).values_list("pk", "item"))
+    new = _comparable(answers.lazy(), items).with_row_index("at").collect()
+    persons = new["person"].unique().implode()
+    for batch in batches:
+        stored = _comparable(scan_batch(batch), items)
         if batch.erased_at:
-            stored = _recognised(answers, stored, items)
-        pairs = _pairs(answers, stored, items)
+            old = _recognised(new, stored.collect())
+        else:
+            old = stored.filter(pl.col("person").is_in(persons)).collect()
+        if old.is_empty():
+            continue
+        pairs = _pairs(new, old)
         if not _is_repeat(pairs, batch):
             continue
         changed = pairs.filter(~pl.col("same"))["at"].to_numpy()
@@ -48,9 +65,7 @@ def repeated_answers(
         repeated[at] = True
         layout.note_rows(
             layout.table.rows.gather(np.unique(index[at])),
-            _("with {count} answers that the batch “{name}” holds").format(
-                count=len(at), name=batch
-            ),
+            _("the batch “{name}” holds their {count} answers").format(count=len(at), name=batch),
         )
         if repeated.all() and not len(changed):
             message = _("Every answer is stored already, the last in the batch “{name}”.")
@@ -60,35 +75,33 @@ def repeated_answers(
     return repeated
 
 
-def _candidates(bank: Bank, answers: pl.DataFrame) -> list[tuple[Batch, dict[int, int]]]:
-    """Batches with the same items and days, and the item of each version in either."""
-    days = answers["date"]
+def _candidates(bank: Bank, days: pl.Series, items: set[int]) -> list[Batch]:
+    """Batches with the same items and days."""
     overlapping = Q(pk=None)
     if days.null_count() < len(days):
         overlapping |= Q(first_date__lte=days.max(), last_date__gte=days.min())
     if days.has_nulls():  # an undated file was stored under one day
         overlapping |= Q(first_date=F("last_date"))
-    batches = bank.batches.filter(overlapping)
-    held = BatchItem.objects.filter(batch__in=batches).values_list("batch", "version")
-    if not held:
-        return []
-    # After a key correction the same source ID names another version, so items are compared.
-    items = dict(ItemVersion.objects.filter(item__bank=bank).values_list("pk", "item"))
-    answered = {items[version] for version in answers["version"].unique()}
-    sharing = {batch for batch, version in held if items[version] in answered}
-    return [(batch, items) for batch in batches if batch.pk in sharing]
+    sharing = BatchItem.objects.filter(batch=OuterRef("pk"), version__item__among=items)
+    return list(bank.batches.filter(overlapping, Exists(sharing)))
 
 
-def _recognised(answers: pl.DataFrame, stored: pl.DataFrame, items: dict[int, int]) -> pl.DataFrame:
+def _comparable(frame: pl.LazyFrame, items: dict[int, int]) -> pl.LazyFrame:
+    """`item` is empty for the versions that `items` lacks."""
+    item = pl.col("version").replace_strict(items, default=None, return_dtype=pl.Int64)
+    attempt = pl.col("attempt").fill_null(1)
+    return frame.select("person", item.alias("item"), attempt, "date", *_VALUE)
+
+
+def _recognised(answers: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
     """An erased batch under the file's pseudonyms, if the file has nearly all its answer patterns.
 
     Chance cannot do that where most patterns differ from one another. Nothing of this is kept.
     """
-    item = pl.col("version").replace_strict(items).alias("item")
     days = [] if answers["date"].has_nulls() else ["date"]
     unscored = pl.when(pl.col("score").is_null()).then("answer")  # erasure drops essays' text
-    row = pl.struct(item, pl.col("attempt").fill_null(1), "state", "score", unscored, *days)
-    alike = answers.with_columns(item).join(stored.select(item, *days), ["item", *days], "semi")
+    row = pl.struct("item", "attempt", "state", "score", unscored, *days)
+    alike = answers.join(stored.select("item", *days), ["item", *days], "semi")
     old, new = (
         frame.select("person", pattern=row.hash() // 2**20)
         .group_by("person")
@@ -104,15 +117,9 @@ def _recognised(answers: pl.DataFrame, stored: pl.DataFrame, items: dict[int, in
     return stored.join(found, "person").with_columns(person="person_right")
 
 
-def _pairs(answers: pl.DataFrame, stored: pl.DataFrame, items: dict[int, int]) -> pl.DataFrame:
+def _pairs(new: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
     """The answers with a counterpart in the batch: their place, and whether the two are equal."""
-    keys = ["person", "item", "attempt"]
-    item = pl.col("version").replace_strict(items).alias("item")
-    new, old = (
-        frame.lazy().select("person", item, pl.col("attempt").fill_null(1), "date", *_VALUE)
-        for frame in (answers, stored)
-    )
-    pairs = new.with_row_index("at").join(old, keys)
+    pairs = new.lazy().join(old.lazy(), ["person", "item", "attempt"])
     pairs = pairs.filter(pl.col("date").is_null() | (pl.col("date") == pl.col("date_right")))
     # One export may have raw answers and the next only scores.
     equal = [(pl.col(name) == pl.col(f"{name}_right")).fill_null(True) for name in _VALUE]

@@ -15,14 +15,15 @@ _MONTHS = (
     "jan|jän", "feb", "mar|mär|mrz|maer", "apr", "may|mai", "jun",
     "jul", "aug", "sep", "oct|okt", "nov", "dec|dez",
 )  # fmt: skip
-_TIME = r"(t|,? +(at |um )?)\d{1,2}:\d\d.*$"
+_TIME = r"(t|,? +(at |um )?)\d{1,2}:.*$"
 _WEEKDAY = r"^(mo|tu|we|th|fr|sa|su|di|mi|do|so)[a-z]*\.?,? "
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 def dates(table: Table, column: str, *, day_first: bool | None = None) -> Reading:
     """01/02/2024 is read as the column's other dates demand, unless `day_first` says how."""
-    texts, indexes = distinct(table.frame[column])
+    cells = table.frame[column]
+    texts, indexes = distinct(_up_to_the_hour(cells))
     texts = texts.set(texts.str.to_lowercase().is_in(NOT_AVAILABLE), None)
     days = _without_time(texts)
     both = {day: (_parse(day, True), _parse(day, False)) for day in days.drop_nulls().unique()}
@@ -43,16 +44,24 @@ def dates(table: Table, column: str, *, day_first: bool | None = None) -> Readin
         "(--day-first or --month-first)."
     )
     no_date = _("“{value}” is not a date such as 2024-12-31.")
-    unread = values.is_null() & texts.is_not_null()
+    unread = (values.is_null() & texts.is_not_null()).gather(indexes)
     messages = {
         text: (two_ways if day in unclear else no_date).format(value=shorten(text))
-        for text, day in zip(texts.filter(unread), days.filter(unread), strict=True)
+        for text, day in zip(cells.filter(unread), days.gather(indexes.filter(unread)), strict=True)
     }
     return Reading(values.gather(indexes), table.faults(column, "date", messages))
 
 
+def _up_to_the_hour(cells: pl.Series) -> pl.Series:
+    """Timestamps are nearly all different, and their hours are not."""
+    if not cells.head(100).str.contains(":").any():
+        return cells
+    text = pl.first()
+    hour = text.str.head(text.str.find(":", literal=True) + 1)
+    return cells.to_frame().select(pl.coalesce(hour, text)).to_series()
+
+
 def _without_time(texts: pl.Series) -> pl.Series:
-    """Timestamps are many and their days few, so only the days are parsed one by one."""
     text = pl.first().str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(_TIME, "")
     unix = text.str.extract(r"^(\d{9,10})(\d{3}|[.,]\d+)?$").cast(pl.Int64, strict=False)
     day = pl.coalesce(

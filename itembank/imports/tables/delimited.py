@@ -16,15 +16,15 @@ from django.utils.translation import gettext as _
 from itembank.errors import Refusal
 from itembank.imports.tables import limits
 from itembank.imports.tables.headers import trimmed
+from itembank.imports.tables.survey import survey
 from itembank.imports.tables.table import Grid
-from itembank.text import decode, encoding_of
+from itembank.text import as_utf8, decode
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 40
 SAMPLE_BYTES = 200_000
 SNIFFED_CHARACTERS = 4000
 ROWS_AT_ONCE = 10_000
-_SPACES = b" \t\v\f"
 csv.field_size_limit(limits.MAX_BYTES)
 
 
@@ -38,28 +38,27 @@ def unpack(data: bytes) -> bytes:
 
 
 def read_delimited(data: bytes) -> Grid:
-    """polars reads bytes, and a copy of a large file takes as long as parsing it."""
-    if (encoding := encoding_of(data).lower()) != "ascii":
-        data = unicodedata.normalize("NFC", decode(data, encoding)).encode()
-    if b"\0" in data:
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+    """Stays with bytes, since a copy of a large file takes as long as parsing it."""
+    data = as_utf8(data)
+    # Excel obeys this line and does not show it, so it has no row number.
+    declared = re.match(rb'"?sep=([,;\t|: ])"?[,;\t]*(\r\n?|\n)', data, re.IGNORECASE)
+    data = data[declared.end() :] if declared else data
+    head = data[:SAMPLE_BYTES].decode(errors="ignore")  # it may end within a character
+    sample = "".join(islice(io.StringIO(head, newline=None), SAMPLE_LINES))
+    delimiter = declared[1].decode() if declared else _sniff(sample)
+    found = survey(data, delimiter)
+    if found.nul:
+        line = len(data[: data.index(0) + 1].splitlines())
         message = _("The file is damaged or not text: line {line} holds a NUL character.")
         raise Refusal(message.format(line=line))
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    # Excel obeys this line and does not show it, so it has no row number.
-    declared = re.match(rb'"?sep=([,;\t|: ])"?[,;\t]*\n', data, re.IGNORECASE)
-    data = data[declared.end() :] if declared else data
-    lines = islice(io.BytesIO(data[:SAMPLE_BYTES]), SAMPLE_LINES)
-    sample = b"".join(lines).decode(errors="ignore")  # it may end within a character
-    delimiter = declared[1].decode() if declared else _sniff(sample)
-    cells = _read_regular(data, sample, delimiter)
-    if cells is None:
-        cells = trimmed(_read_leniently(data.decode(), delimiter))
-    elif encoding != "ascii" or any(space in data for space in _SPACES if chr(space) != delimiter):
+    if found.decomposed:
+        data = unicodedata.normalize("NFC", decode(data)).encode()
+    if found.irregular or (cells := _read_regular(data, found.lines, sample, delimiter)) is None:
+        cells = trimmed(_read_leniently(decode(data), delimiter))
+    elif found.untrimmed:
+        if len(cells) < found.lines:  # a cell spans lines
+            cells = cells.select(pl.all().str.replace_all("\r\n", "\n", literal=True))
         cells = trimmed(cells)
-    elif b'"' in data:
-        cells = cells.select(pl.all().replace("", None))
     return Grid(cells, delimiter=delimiter)
 
 
@@ -71,16 +70,11 @@ def _sniff(sample: str) -> str:
     return (dialect and dialect.delimiter) or commonest
 
 
-def _read_regular(data: bytes, sample: str, delimiter: str) -> pl.DataFrame | None:
+def _read_regular(data: bytes, lines: int, sample: str, delimiter: str) -> pl.DataFrame | None:
     """None unless quotes and row lengths are as a program writes them, which polars needs."""
-    ordinary = f'[^{delimiter}\n"]'
-    stray_quote = f'{ordinary}"{ordinary}'
-    if b'"' in data and pl.Series([data]).cast(pl.String).str.contains(stray_quote).item():
-        return None
     width = max(map(len, csv.reader(io.StringIO(sample), delimiter=delimiter)), default=0)
+    limits.check_shape(lines, width)
     with suppress(pl.exceptions.PolarsError):
-        lines = pl.scan_csv(data, has_header=False, quote_char=None, infer_schema=False)
-        limits.check_shape(lines.select(pl.len()).collect().item(), width)
         return pl.read_csv(
             data,
             has_header=False,
@@ -95,7 +89,7 @@ def _read_regular(data: bytes, sample: str, delimiter: str) -> pl.DataFrame | No
 def _read_leniently(text: str, delimiter: str) -> pl.DataFrame:
     """As a spreadsheet reads what a person typed: 5" nails, or spaces around quotes."""
     # The last line is swallowed by any quote that is left open.
-    lines = io.StringIO(text.removesuffix("\n") + "\n\0")
+    lines = io.StringIO(text.removesuffix("\n") + "\n\0", newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     frames, count, width = [], 0, 1
     while rows := list(islice(reader, ROWS_AT_ONCE)):

@@ -14,10 +14,10 @@ import polars as pl
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
-def distinct(column: pl.Series) -> tuple[pl.Series, np.ndarray]:
+def distinct(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The different texts, None among them, and for each row the index of its text."""
     examples, indexes = distinct_rows([column])
-    return column.gather(examples), indexes
+    return column.gather(pl.Series(examples)), pl.Series(indexes)
 
 
 def distinct_rows(columns: Sequence[pl.Series]) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ import pytest
 from itembank.accounts.actors import OPERATOR
 from itembank.errors import Refusal
 from itembank.imports.options import ResponseOptions
-from itembank.imports.responses import read_responses
+from itembank.imports.responses import ResponseFile
 from itembank.items.versions import NewItem, create_items
 from itembank.responses.batches import store_batch, stored_form
 from itembank.reviews.approval import approve
@@ -31,7 +31,7 @@ def add_items(domain, responses, **content):
 
 def read(bank, data, **options):
     data = data.encode() if isinstance(data, str) else data
-    return read_responses(bank, "file.csv", data, ResponseOptions(**options))
+    return ResponseFile(bank, "file.csv", data, ResponseOptions(**options)).read()
 
 
 def frame_of(result):

@@ -9,7 +9,7 @@ import pytest
 
 from itembank.errors import Refusal
 from itembank.imports.options import ResponseOptions
-from itembank.imports.responses import preview_responses
+from itembank.imports.responses import ResponseFile, preview_of
 from tests.imports.responses.helpers import frame_of, read
 from tests.imports.tables.saving import FORMATS, as_csv, as_spss, zipped
 
@@ -42,7 +42,7 @@ def rows_of(layout):
 
 def check(bank, items, data):
     try:
-        preview_responses(bank, "file.csv", data, ResponseOptions(columns=COLUMNS))
+        preview_of(ResponseFile(bank, "file.csv", data, ResponseOptions(columns=COLUMNS)))
         frame = frame_of(read(bank, data, columns=COLUMNS))
     except Refusal as refusal:
         assert str(refusal).startswith("file.csv") and refusal.details["problems"]

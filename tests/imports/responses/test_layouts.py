@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from itembank.accounts.actors import OPERATOR
 from itembank.imports.options import ResponseOptions
-from itembank.imports.responses import preview_responses
+from itembank.imports.responses import ResponseFile, preview_of
 from itembank.items.versions import save_draft
 from itembank.pools.releases import create_release
 from itembank.responses.batches import hash_persons
@@ -72,8 +72,8 @@ def test_a_person_maps_what_is_not_recognised(bank, items):
 def test_rows_that_give_no_answer_are_listed(bank):
     text = "Title\nperson,item,score\n1,S1,1\n1,S2,\n1,practice,1\n"
     assert read(bank, text, columns={"practice": "ignore"}).notes == [
-        "Rows left out, above the header: 1 (1).",
-        "Rows left out, no answer to take: 2 (4, 5).",
+        "Row 1 was left out: above the header.",
+        "2 rows were left out (4, 5): no answer, and an empty cell counts as not presented.",
         "Answers to “practice” ignored as asked: 1.",
     ]
 
@@ -130,7 +130,7 @@ def test_a_source_id_names_the_approved_version_or_that_of_the_release(bank, mat
 
 def test_the_preview_shows_roles_and_doubtful_cells_but_no_names(bank, items):
     data = b"person,Name,class,S1,S7\n1,Ab Cd,5a,9,1\n2,Ef Gh,5a,9,0\n3,Ij Kl,5b,1,0\n"
-    preview = preview_responses(bank, "file.csv", data, ResponseOptions())
+    preview = preview_of(ResponseFile(bank, "file.csv", data, ResponseOptions()))
     assert [(c.header, c.role, c.item, c.samples) for c in preview.columns] == [
         ("person", "person", None, []),
         ("Name", "private", None, []),

@@ -28,8 +28,8 @@ def test_moodle_marks_become_the_items_points_and_attempts_follow_their_start(ba
     fields = result.prepared.fields
     assert (fields["persons"], fields["first_date"]) == (2, date(2024, 3, 5))
     assert result.notes[:3] == [
-        "Rows left out, averages: 1 (6).",
-        "Rows left out, unfinished attempts: 1 (5).",
+        "Row 6 was left out: averages.",
+        "Row 5 was left out: unfinished attempts.",
         "Answers left out, not yet graded: 1.",
     ]
 

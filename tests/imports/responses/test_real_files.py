@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 import sys
 
@@ -81,7 +82,7 @@ def test_moodle_grades_report_gives_the_reports_own_means(maths, shared):
     means = by_item.sort("version")["score"].round(2).to_list()
     assert means == [0.68, 0.85, 0.40, 0.72, 0.62, 0.57, 0.79, 0.60, 0.67]
     assert set(by_item["len"]) == {421}
-    assert any("unfinished attempts: 39" in note for note in result.notes)
+    assert any(re.match("39 rows .*unfinished attempts", note) for note in result.notes)
 
 
 def test_moodle_responses_report_needs_items_with_a_key(maths, shared):

@@ -37,7 +37,8 @@ def test_a_cumulative_export_adds_only_its_new_rows(bank, march, april):
     old, new = sittings(range(30), 1, march), sittings(range(30, 50), 2, april)
     store(bank, file(old), "March", date=date(2024, 3, 31))
     notes = read(bank, file(old + new)).notes
-    assert "Rows left out, with 300 answers that the batch “March” holds: 30 (2, 3," in notes[-1]
+    assert notes[-1].startswith("30 rows were left out (2, 3,")
+    assert notes[-1].endswith("the batch “March” holds their 300 answers.")
     batch, _new = store(bank, file(old + new), "April")
     assert (batch.persons, batch.responses) == (20, 200)
     assert store(bank, file(old + new), "again") == (batch, False)
