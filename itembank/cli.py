@@ -3,36 +3,61 @@
 import gc
 import os
 import sys
+from difflib import get_close_matches
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from itembank import __doc__ as summary
+
+_HELP = ("help", "--help", "-h")
 
 
 def main() -> None:
     # By default Python looks for garbage after every 700 new objects, all through the imports.
     gc.set_threshold(50_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "itembank.settings")
-    name, *arguments = sys.argv[1:] or ["help"]
-    if name in ("help", "--help", "-h") and not arguments:
-        print(_overview())
-    elif name in ("version", "--version"):
+    try:
+        _run(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(name: str = "help", *arguments: str) -> None:
+    if name in ("version", "--version"):
         from importlib.metadata import version
 
         print(version("itembank"))
-    elif name == "help":
-        execute_from_command_line(["itembank", name, arguments[0].replace("-", "_")])
+        return
+    try:
+        django.setup()
+    except (ImproperlyConfigured, OSError, ValueError) as error:
+        sys.exit(f"itembank cannot start: {error}\nCheck the ITEMBANK_ variables.")
+    if name not in _HELP:
+        execute_from_command_line(["itembank", _known(name), *arguments])
+    elif arguments:
+        execute_from_command_line(["itembank", "help", _known(arguments[0])])
     else:
-        execute_from_command_line(["itembank", name.replace("-", "_"), *arguments])
+        print(_overview())
+
+
+def _known(name: str) -> str:
+    if (module := name.replace("-", "_")) in get_commands():
+        return module
+    close = get_close_matches(module, get_commands(), 1)
+    hint = f"Did you mean {close[0].replace('_', '-')}?" if close else "`itembank` lists them."
+    sys.exit(f"There is no command “{name}”. {hint}")
 
 
 def _overview() -> str:
-    django.setup()
     lines = [
         f"  {name.replace('_', '-'):<21}{load_command_class(app, name).help}"
         for name, app in sorted(get_commands().items())
-        if not app.startswith(("allauth", "django", "drf", "rest_framework", "whitenoise"))
+        if app.startswith(("itembank", "exports"))
     ]
-    closing = "`itembank COMMAND --help` explains one. Django's own commands work too."
-    return "\n".join([str(summary), "", *lines, "", closing])
+    closing = [
+        "Start with `itembank serve`, or with `itembank create-bank NAME`.",
+        "`itembank COMMAND --help` explains a command. Django's own commands work too.",
+    ]
+    return "\n".join([str(summary), "", *lines, "", *closing])

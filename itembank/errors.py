@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 
 class Refusal(Exception):
     """Nothing was changed. The message names the place, the cause and, if it can, the remedy."""
 
     status = 400
 
-    def __init__(self, message: str, **details: Any) -> None:
+    def __init__(self, message: str, /, **details: Any) -> None:
         super().__init__(message)
         self.details = details
 
@@ -37,9 +35,10 @@ class TooLarge(Refusal):
     status = 413
 
 
-def unstorable() -> Refusal:
-    """For a value that only the database turned down."""
-    return Refusal(_("A text is too long, or a number too large, to be stored."))
+class Unavailable(Refusal):
+    """The database or the storage, for now."""
+
+    status = 503
 
 
 def some(names: list[str], limit: int = 8, between: str = ", ") -> str:

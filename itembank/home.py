@@ -22,3 +22,10 @@ def secret_key(home: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+def database(home: Path) -> Path:
+    """Only its owner can read it, also in a folder that was there before and is open to others."""
+    if not (path := home / "db.sqlite3").exists():
+        path.touch(mode=0o600)
+    return path

@@ -67,9 +67,13 @@ ROOT_URLCONF = "itembank.urls"
 WSGI_APPLICATION = "itembank.wsgi.application"
 
 if env.str("DATABASE_URL", ""):
+    if not env.str("DATABASE_URL").startswith(("postgres", "psql", "pgsql", "sqlite")):
+        raise ValueError("ITEMBANK_DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME.")
     DATABASES = {"default": env.db("DATABASE_URL")}
 else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": home.database(HOME)}}
+# Each thread keeps its connection, since opening one costs more than most requests' queries.
+DATABASES["default"] = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True} | DATABASES["default"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Writers queue for the lock when they begin; readers are never held up.
     DATABASES["default"]["OPTIONS"] = {
@@ -183,11 +187,11 @@ STORAGES: dict[str, dict] = {
     "default": {"BACKEND": "itembank.files.Folder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if env.str("S3_BUCKET", ""):
+if S3_BUCKET := env.str("S3_BUCKET", ""):
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
-            "bucket_name": env.str("S3_BUCKET"),
+            "bucket_name": S3_BUCKET,
             "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None,
             "region_name": env.str("S3_REGION", "") or None,
             "access_key": env.str("S3_ACCESS_KEY", "") or None,

@@ -123,6 +123,7 @@ def full_bank(text="Some text"):
     examples = {
         "": {"bank": bank.slug, "domain": "M", "code": "M", "number": 1, "extension": "csv"},
         "releases/|delivery/": {"name": release.name, "before": release.name, "pk": delivery.pk},
+        "accounts/": {"pk": people["viewer"].pk, "username": "viewer"},
         "demo/": {"code": demo_code(demo)},
         "format_name": {"format_name": "bundle"},
         "releases/.*/compare/": {"query": f"with={release.name}"},

@@ -16,7 +16,7 @@ for line in sys.stdin:
         sys.exit(f"itembank {line.strip()} loads {loaded}")
 """
 OF_A_BANK = ("items", "tasks", "runs", "pools", "simulations", "rights", "configure")
-LISTING = ["", "help", "help calibrate", "version", "create-bank main", "banks", "verify"]
+LISTING = ["", "help", "help calibrate", "version", "create-bank main", "banks", "users", "verify"]
 LISTING += [f"{name} main" for name in OF_A_BANK]
 LISTING += ["coverage main --domain M"]
 

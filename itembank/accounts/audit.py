@@ -7,6 +7,7 @@ from django.db import models
 
 from itembank.accounts.actors import Actor
 from itembank.accounts.models import AuditEntry
+from itembank.rows import insert
 
 
 def record(
@@ -28,16 +29,15 @@ def record_each(
     entries: Iterable[tuple[models.Model, dict[str, Any]]],
 ) -> None:
     """For subjects whose details differ."""
-    AuditEntry.objects.bulk_create(
-        AuditEntry(
-            user=actor.user,
-            actor=actor.name,
-            bank_id=bank.pk if bank else None,
-            verb=verb,
-            subject_type=str(subject._meta.model_name),
-            subject_id=subject.pk,
-            subject=str(subject),
-            details=details,
-        )
-        for subject, details in entries
-    )
+    rows = ((each._meta.model_name, each.pk, str(each), details) for each, details in entries)
+    same = {"user": actor.user, "actor": actor.name, "bank_id": bank.pk if bank else None}
+    insert(AuditEntry, "subject_type subject_id subject details", rows, verb=verb, **same)
+
+
+def trail(bank: models.Model | None, search: str = "") -> models.QuerySet[AuditEntry]:
+    """Newest first. Those of no bank are about accounts. Each word of `search` must occur."""
+    found = AuditEntry.objects.filter(bank=bank.pk if bank else None).order_by("-pk")
+    for word in search.split()[:10]:
+        places = {f"{name}__icontains": word for name in ("actor", "verb", "subject")}
+        found = found.filter(models.Q(**places, _connector=models.Q.OR))
+    return found

@@ -17,6 +17,14 @@ class User(AbstractUser):
             )
         ]
 
+    @property
+    def roles(self) -> dict[str, list[str]]:
+        """By bank."""
+        held: dict[str, list[str]] = {}
+        for bank, role in sorted((each.bank.slug, each.role) for each in self.memberships.all()):
+            held.setdefault(bank, []).append(role)
+        return held
+
 
 class Token(models.Model):
     """A secret with which a program signs its requests. Only its hash is kept."""

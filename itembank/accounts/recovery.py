@@ -1,4 +1,4 @@
-"""For an account whose owner is locked out or has left, or that someone else got into."""
+"""What an administrator does to an account: when its owner is locked out, leaves or takes over."""
 
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
@@ -40,13 +40,30 @@ def reset_second_factor(actor: Actor, user: User) -> None:
 @transaction.atomic
 def set_active(actor: Actor, user: User, active: bool) -> None:
     """The account keeps its roles and its place in the history."""
-    require_administrator(actor)
+    _require_other_administrator(actor, user)
     user.is_active = active
     user.save(update_fields=["is_active"])
     if not active:
         user.tokens.all().delete()
         _end_sessions(user)
     audit.record(actor, None, "activated" if active else "deactivated", user)
+
+
+@transaction.atomic
+def set_administrator(actor: Actor, user: User, administrator: bool) -> None:
+    _require_other_administrator(actor, user)
+    if user.is_demo:
+        raise Refusal(_("The demo account signs in without a password, and cannot administer."))
+    user.is_superuser = administrator
+    user.save(update_fields=["is_superuser"])
+    audit.record(actor, None, "promoted" if administrator else "demoted", user)
+
+
+def _require_other_administrator(actor: Actor, user: User) -> None:
+    """So that somebody is left who can undo it."""
+    require_administrator(actor)
+    if actor.user == user:
+        raise Refusal(_("Only another administrator can do this to your account."))
 
 
 def _end_sessions(user: User) -> None:

@@ -2,17 +2,20 @@
 
 from datetime import timedelta
 
+from allauth.mfa.models import Authenticator
 from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Lower
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
 from itembank.accounts.actors import OPERATOR, Actor
 from itembank.accounts.models import User
-from itembank.errors import Forbidden, NotFound, Refusal
+from itembank.errors import Conflict, Forbidden, NotFound, Refusal
 
 DEMO_LINK_LIFE = timedelta(days=1)
 _DEMO_SALT = "itembank.demo-link"
@@ -28,7 +31,10 @@ def require_administrator(actor: Actor) -> None:
 @transaction.atomic
 def create_user(actor: Actor, username: str, password: str, *, administrator: bool = False) -> User:
     require_administrator(actor)
-    user = User(username=username, is_superuser=administrator)
+    user = User(username=User.normalize_username(username), is_superuser=administrator)
+    # Signing in ignores letter case, and could not tell the two apart.
+    if taken := User.objects.filter(username__iexact=user.username).first():
+        raise Conflict(_("There is an account named “{name}” already.").format(name=taken))
     give_password(user, password)
     user.save()
     audit.record(actor, None, "created", user, administrator=administrator)
@@ -60,9 +66,19 @@ def set_email(actor: Actor, user: User, address: str) -> None:
 
 def find_user(username: str, *, active_only: bool = True) -> User:
     user = User.objects.filter(username=username).first()
-    if user and (user.is_active or not active_only):
-        return user
-    raise NotFound(_("There is no account named “{name}”.").format(name=username))
+    if user is None:
+        raise NotFound(_("There is no account named “{name}”.").format(name=username))
+    if active_only and not user.is_active:
+        raise Refusal(_("The account “{name}” is deactivated.").format(name=username))
+    return user
+
+
+def all_users(actor: Actor) -> QuerySet[User]:
+    """With their roles, and whether they have a `second_factor`."""
+    require_administrator(actor)
+    factors = Authenticator.objects.filter(user=OuterRef("pk"))
+    found = User.objects.annotate(second_factor=Exists(factors)).order_by(Lower("username"))
+    return found.prefetch_related("memberships__bank")
 
 
 def needs_administrator() -> bool:

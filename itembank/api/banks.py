@@ -1,9 +1,10 @@
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from itembank.accounts.audit import trail
 from itembank.accounts.users import find_user, require_administrator
 from itembank.api.base import ApiView, BankView
 from itembank.api.shapes.banks import AuditShape, BankShape
@@ -20,6 +21,7 @@ class NewBank(serializers.Serializer):
 
 
 class Configuration(serializers.Serializer):
+    name = serializers.CharField(default=None)
     id_pattern = serializers.CharField(default=None)
     settings = serializers.DictField(default=dict)
 
@@ -61,25 +63,28 @@ class OneBank(BankView):
 
     @extend_schema(request=Configuration)
     def patch(self, request: Request, bank: str) -> Response:
-        """Change settings, or widen the ID pattern."""
+        """Change the name or settings, or widen the ID pattern."""
         given = self.given(Configuration)
-        changed = administration.configure(
-            self.actor, self.bank, given.get("settings", {}), id_pattern=given.get("id_pattern")
-        )
+        changed = administration.configure(self.actor, self.bank, given.pop("settings"), **given)
         return Response(BankShape(changed).data)
 
 
 @extend_schema(tags=["banks"])
 class Members(BankView):
     serializer_class = Roles
-    write_needs = Can.MANAGE
+    read_needs = write_needs = Can.MANAGE
+
+    @extend_schema(responses=Roles(many=True))
+    def get(self, request: Request, bank: str) -> Response:
+        """Who has which roles in the bank."""
+        held = administration.members_of(self.bank).items()
+        return self.listing([{"username": user.username, "roles": roles} for user, roles in held])
 
     def post(self, request: Request, bank: str) -> Response:
         """Replace a person's roles in the bank."""
         given = self.given(Roles)
-        administration.set_roles(
-            self.actor, self.bank, find_user(given["username"]), given["roles"]
-        )
+        user = find_user(given["username"], active_only=False)
+        administration.set_roles(self.actor, self.bank, user, given["roles"])
         return Response(given)
 
 
@@ -88,10 +93,10 @@ class Audit(BankView):
     serializer_class = AuditShape
     read_needs = Can.MAINTAIN
 
-    @extend_schema(responses=AuditShape(many=True))
+    @extend_schema(parameters=[OpenApiParameter("search")], responses=AuditShape(many=True))
     def get(self, request: Request, bank: str) -> Response:
         """Every change and download, newest first."""
-        return self.listing(self.bank.audit.order_by("-pk"))
+        return self.listing(trail(self.bank, request.query_params.get("search", "")))
 
 
 urlpatterns = [

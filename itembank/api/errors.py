@@ -1,19 +1,14 @@
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.db import DataError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from itembank.api.guards import too_large
-from itembank.errors import Refusal, unstorable
+from itembank.failures import as_refusal
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, RequestDataTooBig):
-        error = too_large()
-    if isinstance(error, DataError):
-        error = unstorable()
-    if isinstance(error, Refusal):
-        return Response({"detail": str(error), **error.details}, status=error.status)
+    if refusal := too_large() if isinstance(error, RequestDataTooBig) else as_refusal(error):
+        return Response({"detail": str(refusal), **refusal.details}, status=refusal.status)
     return exception_handler(error, context)

@@ -3,6 +3,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from itembank.api import (
+    administration,
     analyses,
     banks,
     designs,
@@ -36,6 +37,7 @@ SUBJECTS += [releases, designs]
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    *administration.urlpatterns,
     path("banks/", banks.Banks.as_view()),
     *(path("banks/<slug:bank>/", include(subject.urlpatterns)) for subject in SUBJECTS),
 ]

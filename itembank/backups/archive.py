@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 import msgspec
@@ -57,11 +57,21 @@ def file_path(name: str) -> str:
 
 def encode_row(row: tuple[Any, ...]) -> bytes:
     """Each value is written so that its field's `to_python` reads it back."""
-    return json.dumps(row, default=_as_text, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode(row).encode() + b"\n"
+
+
+def decode_rows(lines: IO[bytes]) -> Iterator[list[list[Any]]]:
+    """A few megabytes at a time, however large the rows are."""
+    while some := lines.readlines(2**22):
+        yield json.loads(b"[" + b",".join(some) + b"]")
 
 
 def _as_text(value: Any) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+# Not msgspec's, which would write an infinite number as null.
+_ENCODER = json.JSONEncoder(default=_as_text, separators=(",", ":"), check_circular=False)
 
 
 @contextmanager

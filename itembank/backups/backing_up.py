@@ -9,16 +9,44 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank import files
+from itembank.accounts import audit
+from itembank.accounts.actors import Actor
+from itembank.accounts.models import AuditEntry
+from itembank.accounts.users import require_administrator
 from itembank.backups import archive
 from itembank.backups.schema import Schema, named_files, snapshot
+from itembank.banks.models import Bank
 from itembank.errors import Conflict
+from itembank.rows import batches
+
+ROWS_AT_ONCE = 100  # one that holds the result of a large analysis takes megabytes
+
+
+def back_up(actor: Actor, path: Path) -> dict[str, Any]:
+    require_administrator(actor)
+    return _audited(actor, write_backup(path))
+
+
+def backup_to_download(actor: Actor) -> tuple[str, IO[bytes]]:
+    """A name, and an open file that has none on the server and is gone once it is closed."""
+    require_administrator(actor)
+    file = tempfile.TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the response closes it)
+    flaw = "-incomplete" if _audited(actor, _write_whole(file))["damaged"] else ""
+    file.seek(0)
+    return f"itembank-{timezone.localtime():%Y-%m-%d-%H%M}{flaw}.zip", file
+
+
+def last_backup() -> AuditEntry | None:
+    return AuditEntry.objects.filter(subject_type="bank", verb="backed up").order_by("pk").last()
 
 
 def write_backup(path: Path) -> dict[str, Any]:
@@ -27,28 +55,41 @@ def write_backup(path: Path) -> dict[str, Any]:
         raise Conflict(_("{path} exists already. Choose a new name.").format(path=path))
     if not path.parent.is_dir():
         raise Conflict(_("There is no folder {path}.").format(path=path.parent))
-    schema = Schema()
-    models = schema.models()
     # Under another name until it is whole, so that no one takes half a backup for a backup.
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as folder:
         unfinished = Path(folder, path.name)
         unfinished.touch(mode=0o600)
-        while True:
-            with unfinished.open("wb") as file:
-                manifest, damaged = _write(file, schema, models)
-                file.flush()
-                os.fsync(file.fileno())
-            # Otherwise someone removed a file after the snapshot, and a new one is needed.
-            if not damaged or damaged <= named_files(models.values()).keys():
-                break
+        with unfinished.open("wb") as file:
+            result = _write_whole(file)
+            file.flush()
+            os.fsync(file.fileno())
         unfinished.rename(path)
-    return {"file": str(path), **manifest.summary(), "damaged": sorted(damaged)}
+    return {"file": str(path), **result}
+
+
+@transaction.atomic
+def _audited(actor: Actor, result: dict[str, Any]) -> dict[str, Any]:
+    for bank in Bank.objects.all():
+        audit.record(actor, bank, "backed up", bank, damaged_files=len(result["damaged"]))
+    return result
+
+
+def _write_whole(file: IO[bytes]) -> dict[str, Any]:
+    schema = Schema()
+    models = schema.models()
+    while True:
+        manifest, damaged = _write(file, schema, models)
+        if not damaged or damaged <= named_files(models.values()).keys():
+            return {**manifest.summary(), "damaged": sorted(damaged)}
+        # Someone removed a file after the snapshot, so a new one is needed.
+        file.seek(0)
+        file.truncate()
 
 
 def _write(
     file: IO[bytes], schema: Schema, models: dict[str, type[Model]]
 ) -> tuple[archive.Manifest, set[str]]:
-    with ZipFile(file, "w", ZIP_DEFLATED) as target:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as target:
         with snapshot():
             now = timezone.now()
             tables = {label: _write_table(target, label, model) for label, model in models.items()}
@@ -64,10 +105,11 @@ def _write(
 
 def _write_table(target: ZipFile, label: str, model: type[Model]) -> archive.Table:
     table = archive.Table([field.attname for field in model._meta.local_fields], 0)
+    rows = model._base_manager.order_by("pk").values_list(*table.columns).iterator(ROWS_AT_ONCE)
     with target.open(archive.table_path(label), "w", force_zip64=True) as lines:
-        for row in model._base_manager.order_by("pk").values_list(*table.columns).iterator():
-            lines.write(archive.encode_row(row))
-            table.rows += 1
+        for some in batches(rows, ROWS_AT_ONCE):
+            lines.write(b"".join(map(archive.encode_row, some)))
+            table.rows += len(some)
     return table
 
 

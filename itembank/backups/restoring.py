@@ -1,9 +1,9 @@
 """Restoring into an empty installation: to the backup's own migrations first, then upwards."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from io import BufferedReader
+from itertools import product
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -13,7 +13,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.models import Model
+from django.db.models import BinaryField, Model
 from django.utils.translation import gettext as _
 
 from itembank import files
@@ -27,8 +27,7 @@ from itembank.errors import Conflict, Refusal
 from itembank.items import search
 from itembank.jobs.models import UNFINISHED, Job, State
 from itembank.jobs.queue import end
-
-ROWS_AT_ONCE = 1000
+from itembank.rows import insert
 
 
 def restore(path: Path) -> dict[str, Any]:
@@ -105,34 +104,25 @@ def _load_tables(source: ZipFile, manifest: archive.Manifest) -> None:
     # Foreign keys are checked at the commit, so the tables may come in any order.
     with transaction.atomic(), connection.cursor() as cursor:
         for label, table in manifest.tables.items():
-            with source.open(archive.table_path(label)) as lines:
-                _load_rows(models[label], table, map(json.loads, lines))
+            with BufferedReader(source.open(archive.table_path(label))) as lines:  # type: ignore[type-var]
+                _load_rows(models[label], table, archive.decode_rows(lines))
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
 
 
-def _load_rows(model: type[Model], table: archive.Table, rows: Iterator[list[Any]]) -> None:
-    """In plain SQL, because the ORM would stamp each row with the present time."""
+def _load_rows(model: type[Model], table: archive.Table, parts: Iterator[list[list[Any]]]) -> None:
     by_name = {field.attname: field for field in model._meta.local_fields}
     mismatch = _("the table {name} differs from its description").format(name=model._meta.label)
     if by_name.keys() != set(table.columns):
         raise ValueError(mismatch)
-    fields, quote = [by_name[name] for name in table.columns], connection.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    places = ", ".join(["%s"] * len(fields))
-    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
-    with connection.cursor() as cursor:
-        while some := list(islice(rows, ROWS_AT_ONCE)):
-            values = [[_stored(*pair) for pair in zip(fields, row, strict=True)] for row in some]
-            cursor.executemany(insert, values)
+    fields = [by_name[name] for name in table.columns]
+    binary = [(n, field) for n, field in enumerate(fields) if isinstance(field, BinaryField)]
+    for rows in parts:
+        for (n, field), row in product(binary, rows):
+            row[n] = field.to_python(row[n])
+        insert(model, " ".join(field.name for field in fields), rows)
     if model._base_manager.count() != table.rows:
         raise ValueError(mismatch)
-
-
-def _stored(field: Any, value: Any) -> Any:
-    if value is None and field.null:
-        return None
-    return field.get_db_prep_value(field.to_python(value), connection)
 
 
 @transaction.atomic

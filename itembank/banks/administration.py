@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-import msgspec
 from django.db import IntegrityError, transaction
 from django.db.models import Max
+from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -17,8 +17,9 @@ from itembank.banks.frameworks import DEFAULT, Framework
 from itembank.banks.ids import IdParts, IdPattern
 from itembank.banks.models import Bank, Demand, Membership, Role, Subdomain
 from itembank.banks.permissions import Can, require
-from itembank.banks.rules import Rules
+from itembank.banks.rules import departures
 from itembank.errors import Conflict, Refusal
+from itembank.rows import insert
 
 
 @transaction.atomic
@@ -39,37 +40,35 @@ def create_bank(
         )
     try:
         bank = Bank.objects.create(
-            slug=slug, name=name[:200] or slug, id_pattern=framework.id_pattern, is_demo=is_demo
+            slug=slug, name=_bank_name(name, slug), id_pattern=framework.id_pattern, is_demo=is_demo
         )
     except IntegrityError as error:
         raise Conflict(_("There is a bank named “{name}” already.").format(name=slug)) from error
     for code, plan in framework.domains.items():
-        domain = bank.domains.create(code=code, name=plan.name.strip())
+        domain = bank.domains.create(code=code, name=" ".join(plan.name.split()))
         for model, names in ((Subdomain, plan.subdomains), (Demand, plan.demands)):
-            for number, text in enumerate(names, 1):
-                model(domain=domain, number=number, name=" ".join(text.split())).save()
+            rows = ((number, " ".join(text.split())) for number, text in enumerate(names, 1))
+            insert(model, "number name", rows, domain=domain)
     audit.record(actor, bank, "created", bank)
     return bank
 
 
 @transaction.atomic
 def configure(
-    actor: Actor, bank: Bank, changes: Mapping[str, Any], *, id_pattern: str | None = None
+    actor: Actor,
+    bank: Bank,
+    changes: Mapping[str, Any],
+    *,
+    id_pattern: str | None = None,
+    name: str | None = None,
 ) -> Bank:
-    """Changes some of the bank's `Rules`, and its ID pattern, which items let only widen."""
+    """Changes some of the bank's `Rules`, its name or its ID pattern."""
     require(actor, bank, Can.MAINTAIN)
     bank.lock()
     bank = Bank.objects.get(pk=bank.pk)
-    try:
-        rules = msgspec.convert(bank.settings | dict(changes), Rules, strict=False)
-    except msgspec.ValidationError as error:
-        raise Refusal(
-            _("{cause}. The settings are: {names}.").format(
-                cause=error, names=", ".join(Rules.__struct_fields__)
-            )
-        ) from error
-    defaults = msgspec.to_builtins(Rules())
-    bank.settings = {k: v for k, v in msgspec.to_builtins(rules).items() if v != defaults[k]}
+    bank.settings = departures(bank.settings | dict(changes))
+    if name is not None:
+        bank.name = _bank_name(name, bank.slug)
     if id_pattern is not None:
         pattern = IdPattern(id_pattern)
         if bank.items.exists() and not pattern.widens(IdPattern(bank.id_pattern)):
@@ -81,10 +80,9 @@ def configure(
         last = bank.domains.aggregate(s=Max("subdomains__number"), d=Max("demands__number"))
         pattern.format(IdParts("A", 1, 1, 1, last["s"], last["d"]))
         bank.id_pattern = id_pattern
-    bank.save(update_fields=["settings", "id_pattern"])
-    audit.record(
-        actor, bank, "configured", bank, settings=bank.settings, id_pattern=bank.id_pattern
-    )
+    now = {"name": bank.name, "settings": bank.settings, "id_pattern": bank.id_pattern}
+    bank.save(update_fields=now)
+    audit.record(actor, bank, "configured", bank, **now)
     return bank
 
 
@@ -92,6 +90,8 @@ def configure(
 def set_roles(actor: Actor, bank: Bank, user: User, roles: Collection[str]) -> None:
     """With no roles the person leaves the bank."""
     require(actor, bank, Can.MANAGE)
+    if roles and not user.is_active:
+        raise Refusal(_("The account “{name}” is deactivated.").format(name=user))
     if user.is_demo and not bank.is_demo:
         raise Refusal(
             _("The demo account signs in without a password and cannot join a real bank.")
@@ -100,3 +100,14 @@ def set_roles(actor: Actor, bank: Bank, user: User, roles: Collection[str]) -> N
     bank.memberships.filter(user=user).delete()
     Membership.objects.bulk_create(Membership(bank=bank, user=user, role=r) for r in set(roles))
     audit.record(actor, bank, "set roles of", user, roles=sorted(Role(role) for role in roles))
+
+
+def members_of(bank: Bank) -> dict[User, list[Role]]:
+    held: dict[User, list[Role]] = {}
+    for each in bank.memberships.select_related("user").order_by(Lower("user__username"), "role"):
+        held.setdefault(each.user, []).append(Role(each.role))
+    return held
+
+
+def _bank_name(name: str, slug: str) -> str:
+    return " ".join(name.split())[:200] or slug

@@ -1,5 +1,8 @@
-"""A bank's framework, as a TOML file gives it."""
+"""A bank's framework, as a TOML file gives it, and the rules that every framework keeps."""
 
+import json
+import re
+from collections.abc import Collection
 from typing import Annotated
 
 import msgspec
@@ -8,26 +11,28 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from itembank.banks.ids import DEFAULT_PATTERN, DOMAIN_CODE, IdParts, IdPattern
-from itembank.errors import Refusal
+from itembank.banks.models import Bank
+from itembank.errors import Conflict, Refusal
 from itembank.text import decode
 
 MAX_BYTES = 2**20
-Name = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*[^\s\x00][^\x00]*$")]
-Names = Annotated[list[Name], Meta(min_length=1, max_length=999)]
-Code = Annotated[str, Meta(pattern=rf"^{DOMAIN_CODE}\Z")]
+LONGEST_NAME, MAX_CLASSES, MAX_DOMAINS = 200, 999, 200
 
 
 class DomainPlan(Struct, forbid_unknown_fields=True):
-    name: Name
-    subdomains: Names
-    demands: Names
+    name: str
+    subdomains: list[str]
+    demands: list[str]
 
 
 class Framework(Struct, forbid_unknown_fields=True):
-    domains: Annotated[dict[Code, DomainPlan], Meta(min_length=1, max_length=200)]
+    domains: Annotated[dict[str, DomainPlan], Meta(min_length=1)]
     id_pattern: str = DEFAULT_PATTERN
 
 
+EXAMPLE = Framework(
+    {"G": DomainPlan("Geography", ["Places", "Landforms", "Climate"], ["Recall", "Apply"])}
+)
 DEFAULT = Framework(
     {
         "M": DomainPlan(
@@ -60,13 +65,83 @@ def read_framework(file: File | None) -> Framework:
     return framework
 
 
+def one_domain(code: str, name: str, subdomains: list[str], demands: list[str]) -> Framework:
+    """With an ID pattern that has room for its classes."""
+    pattern = DEFAULT_PATTERN
+    for part, names in (("subdomain", subdomains), ("demand", demands)):
+        if len(names) > 9:
+            pattern = pattern.replace(part, f"{part}:0{len(str(len(names)))}")
+    _check(framework := Framework({code: DomainPlan(name, subdomains, demands)}, pattern))
+    return framework
+
+
+def as_toml(framework: Framework) -> str:
+    def value(text: str | list[str]) -> str:
+        return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+
+    lines = [f"id_pattern = {value(framework.id_pattern)}"]
+    for code, plan in framework.domains.items():
+        lines += ["", f"[domains.{code}]"]
+        lines += [f"{key} = {value(text)}" for key, text in msgspec.structs.asdict(plan).items()]
+    return "\n".join(lines) + "\n"
+
+
+def framework_of(bank: Bank) -> Framework:
+    domains = {
+        domain.code: DomainPlan(
+            domain.name, [*map(str, domain.subdomains.all())], [*map(str, domain.demands.all())]
+        )
+        for domain in bank.domains.prefetch_related("subdomains", "demands")
+    }
+    return Framework(domains, bank.id_pattern)
+
+
+def check_code(code: str) -> None:
+    if not re.fullmatch(DOMAIN_CODE, code):
+        message = _("“{code}” cannot be a domain's code, which is 1 to 8 letters from A to Z.")
+        raise Refusal(message.format(code=code))
+
+
+def check_domains(names: list[tuple[str, str]]) -> None:
+    """Each is a code and a name. Either finds its domain, so no two domains may share one."""
+    if len(names) > MAX_DOMAINS:
+        raise Refusal(_("A bank can have 200 domains at most."))
+    seen: dict[str, tuple[str, str]] = {}
+    for code, name in names:
+        _check_name(name)
+        if other := seen.get(_folded(code)) or seen.get(_folded(name)):
+            message = _("The bank has the domain {code} ({name}) already.")
+            raise Conflict(message.format(code=other[0], name=other[1]))
+        seen[_folded(code)] = seen[_folded(name)] = code, name
+
+
+def check_classes(code: str, kind: object, names: Collection[str]) -> None:
+    """The subdomains, or the demands, of one domain."""
+    if not 0 < len(names) <= MAX_CLASSES:
+        message = _("Domain {code} needs 1 to 999 entries under “{kind}”.")
+        raise Refusal(message.format(code=code, kind=kind))
+    seen = set()
+    for name in names:
+        _check_name(name)
+        if _folded(name) in seen:
+            raise Refusal(_("Domain {code} lists “{name}” twice.").format(code=code, name=name))
+        seen.add(_folded(name))
+
+
 def _check(framework: Framework) -> None:
     pattern = IdPattern(framework.id_pattern)
+    check_domains([(code, plan.name) for code, plan in framework.domains.items()])
     for code, plan in framework.domains.items():
-        for names in (plan.subdomains, plan.demands):
-            spellings = [" ".join(name.split()).casefold() for name in names]
-            if twice := [name for name in spellings if spellings.count(name) > 1]:
-                raise Refusal(
-                    _("Domain {code} lists “{name}” twice.").format(code=code, name=twice[0])
-                )
+        check_code(code)
+        check_classes(code, _("subdomain"), plan.subdomains)
+        check_classes(code, _("cognitive demand"), plan.demands)
         pattern.format(IdParts(code, 1, 1, 1, len(plan.subdomains), len(plan.demands)))
+
+
+def _check_name(name: str) -> None:
+    if not 0 < len(name.strip()) <= LONGEST_NAME or re.search("[\0-\x08\x0e-\x1b]", name):
+        raise Refusal(_("A name has 1 to 200 characters, all of them printable."))
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.split()).casefold()

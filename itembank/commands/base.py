@@ -20,6 +20,7 @@ from itembank.backups.upgrading import upgrade
 from itembank.banks.models import Bank
 from itembank.banks.permissions import open_bank
 from itembank.errors import Refusal
+from itembank.failures import as_refusal
 from itembank.items.markup import printable
 from itembank.jobs.models import Job
 from itembank.jobs.queue import Order, submit, too_large
@@ -67,8 +68,13 @@ class ProductCommand(BaseCommand):
             if options["json"] and refusal.details:
                 self._print(json.dumps(refusal.details))
             raise CommandError(printable(str(refusal))) from refusal
-        except (OSError, OperationalError) as error:
-            raise CommandError(error) from error
+        except Exception as error:
+            # The operator may read the cause, unlike the users of pages.
+            if explained := as_refusal(error):
+                raise CommandError(f"{explained} {error}") from error
+            if isinstance(error, OSError | OperationalError):
+                raise CommandError(error) from error
+            raise
         if options["json"]:
             self._print(json.dumps(result, allow_nan=False))
         else:
@@ -166,6 +172,10 @@ def day_argument(text: str) -> date:
 def _cell(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {_cell(inner)}" for name, inner in value.items())
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
     if isinstance(value, float):
         return f"{value:z.3f}"
     return "" if value is None else " ".join(str(value).split())

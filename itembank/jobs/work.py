@@ -18,6 +18,7 @@ from itembank import files
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.errors import Refusal
+from itembank.failures import as_refusal
 from itembank.jobs.models import Job, State
 from itembank.jobs.queue import Order, end, submit
 
@@ -106,8 +107,8 @@ def run(pk: int, watcher: Watcher | None = None) -> None:
 
 
 def _explain(error: Exception) -> str:
-    if files.is_disk_full(error):
-        return str(files.disk_full())
+    if refusal := as_refusal(error):
+        return str(refusal)
     return _("An unexpected error stopped the job, and nothing was changed. The log has more.")
 
 

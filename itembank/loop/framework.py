@@ -1,6 +1,5 @@
 """Changing a bank's framework. IDs hold its codes and numbers, so those in use never change."""
 
-import re
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,14 +11,13 @@ from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
-from itembank.banks.ids import DOMAIN_CODE, IdParts
+from itembank.banks.frameworks import check_classes, check_code, check_domains
+from itembank.banks.ids import IdParts
 from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal
 from itembank.items.markup import one_line
 from itembank.items.models import DraftSave
-
-LONGEST_NAME, MAX_CLASSES, MAX_DOMAINS = 200, 999, 200
 
 
 @dataclass(frozen=True)
@@ -67,18 +65,11 @@ def remove_domain(actor: Actor, domain: Domain) -> None:
 
 
 def _name(domain: Domain, code: str, name: str) -> None:
-    if not re.fullmatch(DOMAIN_CODE, code):
-        raise Refusal(_("A domain's code is 1 to 8 letters from A to Z."))
+    check_code(code)
     if domain.pk and code != domain.code and domain.items.exists():
         raise Conflict(_("The code {code} is in item IDs, so it stays.").format(code=domain.code))
-    _check_name(name)
-    others = list(domain.bank.domains.exclude(pk=domain.pk))
-    for other in others:
-        if {code.casefold(), name.casefold()} & {other.code.casefold(), other.name.casefold()}:
-            message = _("The bank has the domain {code} ({name}) already.")
-            raise Conflict(message.format(code=other.code, name=other.name))
-    if len(others) >= MAX_DOMAINS:
-        raise Refusal(_("A bank can have 200 domains at most."))
+    others = domain.bank.domains.exclude(pk=domain.pk).values_list("code", "name")
+    check_domains([*others, (code, name)])
     domain.code, domain.name = code, name
 
 
@@ -105,21 +96,8 @@ def _names_after(
         raise Conflict(_("{domain} has no {kind} {number}.").format(number=min(unknown), **words))
     names = {n: name for n, text in (held | dict(change.names)).items() if (name := one_line(text))}
     names |= enumerate(filter(None, map(one_line, change.new)), max(held, default=0) + 1)
-    if not names or max(names) > MAX_CLASSES:
-        raise Refusal(_("{domain} needs 1 to 999 entries under “{kind}”.").format(**words))
-    seen = set()
-    for name in names.values():
-        _check_name(name)
-        if name.casefold() in seen:
-            message = _("Domain {code} lists “{name}” twice.")
-            raise Refusal(message.format(code=domain.code, name=name))
-        seen.add(name.casefold())
+    check_classes(domain.code, words["kind"], names.values())
     return names
-
-
-def _check_name(name: str) -> None:
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise Refusal(_("A name has 1 to 200 characters."))
 
 
 def _remove(category: Subdomain | Demand) -> None:

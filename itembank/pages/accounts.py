@@ -1,7 +1,8 @@
-"""The first administrator, accounts and API tokens."""
+"""The first administrator, and one's own account with its API tokens."""
 
 from typing import Any
 
+from allauth.account.decorators import reauthentication_required
 from allauth.account.utils import perform_login
 from allauth.decorators import rate_limit
 from allauth.mfa.utils import is_mfa_enabled
@@ -86,6 +87,12 @@ def demo(request: HttpRequest, code: str) -> HttpResponse:
     return perform_login(request, user, redirect_url=start)
 
 
+def must_confirm(request: HttpRequest) -> bool:
+    """So that an administrator's unattended session gives no backup, nor a token that gets one."""
+    return user_of(request).is_superuser and user_of(request).has_usable_password()
+
+
+@reauthentication_required(allow_get=True, enabled=must_confirm)
 def account(request: HttpRequest) -> HttpResponse:
     user, actor = user_of(request), actor_of(request)
 
@@ -122,19 +129,6 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("account")
 
 
-def new_account(request: HttpRequest) -> HttpResponse:
-    users.require_administrator(actor_of(request))
-
-    def create(username: str, password: str) -> HttpResponse:
-        users.create_user(actor_of(request), username, password)
-        messages.success(request, _("The account is ready. Give it a role under a bank's Members."))
-        return redirect("home")
-
-    form = bound(AccountForm, request)
-    context = {"form": form, "title": _("New account"), "button": _("Create account")}
-    return attempt(form, create) or render(request, "parts/form_page.html", context)
-
-
 urlpatterns = [
     path("setup/", setup, name="setup"),
     path("demo/<str:code>/", demo, name="demo"),
@@ -146,5 +140,4 @@ urlpatterns = [
         name="change-password",
     ),
     path("account/tokens/<int:pk>/revoke/", revoke_token, name="revoke-token"),
-    path("accounts/new/", new_account, name="new-account"),
 ]

@@ -36,9 +36,11 @@ class Visit:
     section: str
 
     def render(self, template: str, **context: Any) -> HttpResponse:
+        return render(self.request, template, context | self.frame())
+
+    def frame(self) -> dict[str, Any]:
         can = dict.fromkeys(granted(self.actor, self.bank), True)
-        context |= {"bank": self.bank, "section": self.section, "can": can}
-        return render(self.request, template, context)
+        return {"bank": self.bank, "section": self.section, "can": can}
 
     def redirect(self, page: str, *arguments: Any, saying: str = "") -> HttpResponse:
         if saying:
@@ -49,7 +51,7 @@ class Visit:
         return self.redirect("job", submit(self.actor, self.bank, order).pk)
 
     def paginate(self, rows: Any, size: int = 50) -> Page:
-        return Paginator(rows, size).get_page(self.request.GET.get("page"))
+        return paginate(self.request, rows, size)
 
 
 def bank_page(
@@ -63,11 +65,17 @@ def bank_page(
         def page(request: HttpRequest, bank: str, **arguments: Any) -> HttpResponseBase:
             actor = actor_of(request)
             needs = to_post if to_post and request.method == "POST" else can
-            return view(Visit(request, actor, open_bank(actor, bank, needs), section), **arguments)
+            visit = Visit(request, actor, open_bank(actor, bank, needs), section)
+            request.visit = visit  # type: ignore[attr-defined]  # a refusal keeps the bank's menu
+            return view(visit, **arguments)
 
         return page
 
     return decorate
+
+
+def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def user_of(request: HttpRequest) -> User:

@@ -10,13 +10,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.administration import configure
+from itembank.banks.frameworks import as_toml, framework_of
 from itembank.banks.ids import IdParts
 from itembank.banks.models import Domain
 from itembank.banks.permissions import Can
 from itembank.items import custom_fields
 from itembank.items.models import CustomField, FieldKind
 from itembank.loop.framework import Classes, remove_domain, save_domain
-from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
+from itembank.pages.base import FORM, POST, Visit, attachment, attempt, bank_page, bound
 
 GROUPS = {"subdomains": _("Subdomains"), "demands": _("Cognitive demands")}
 
@@ -93,6 +94,11 @@ def framework(visit: Visit) -> HttpResponse:
     )
 
 
+@bank_page("framework", Can.MAINTAIN)
+def download(visit: Visit) -> HttpResponse:
+    return attachment("framework.toml", as_toml(framework_of(visit.bank)).encode())
+
+
 @bank_page("framework", Can.MAINTAIN, FORM)
 def edit_domain(visit: Visit, code: str | None = None) -> HttpResponse:
     domain = visit.bank.domain(code) if code else Domain(bank=visit.bank)
@@ -138,6 +144,7 @@ def delete_field(visit: Visit, pk: int) -> HttpResponse:
 
 urlpatterns = [
     path("framework/", framework, name="framework"),
+    path("framework.toml", download, name="download-framework"),
     path("framework/new-domain/", edit_domain, name="new-domain"),
     path("framework/domains/<str:code>/", edit_domain, name="edit-domain"),
     path("framework/domains/<str:code>/remove/", delete_domain, name="remove-domain"),

@@ -13,8 +13,9 @@ def job_of(visit: Visit, pk: int) -> Job:
 
 @bank_page("jobs")
 def jobs(visit: Visit) -> HttpResponse:
-    rows = queue.visible_jobs(visit.actor, visit.bank).select_related("user").defer("result")
-    return visit.render("jobs/list.html", page=visit.paginate(rows))
+    rows = queue.visible_jobs(visit.actor, visit.bank).select_related("user")
+    page = visit.paginate(rows.defer("arguments", "log", "result"))
+    return visit.render("jobs/list.html", page=page)
 
 
 @bank_page("jobs")

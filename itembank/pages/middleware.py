@@ -1,7 +1,6 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
@@ -9,7 +8,8 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from itembank.errors import Forbidden, NotFound, Refusal, unstorable
+from itembank.errors import Forbidden, NotFound, Refusal
+from itembank.failures import as_refusal
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -45,14 +45,14 @@ class RefusalMiddleware(MiddlewareMixin):
         return self.process_exception(request, Refusal(message))
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, DataError):
-            error = unstorable()
-        if not isinstance(error, Refusal):
+        if not (refusal := as_refusal(error)):
             return None
         back = request.headers.get("Referer", "")
         ours = url_has_allowed_host_and_scheme(back, {request.get_host()})
-        if request.method == "POST" and ours and not isinstance(error, Forbidden | NotFound):
-            messages.error(request, str(error))
+        if request.method == "POST" and ours and not isinstance(refusal, Forbidden | NotFound):
+            messages.error(request, str(refusal))
             return redirect(back)
-        context = {"message": error, "back": back if ours else ""}
-        return render(request, "refused.html", context, status=error.status)
+        context = {"message": refusal, "back": back if ours else ""}
+        if visit := getattr(request, "visit", None):
+            context |= visit.frame()
+        return render(request, "refused.html", context, status=refusal.status)

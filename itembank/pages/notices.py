@@ -1,12 +1,11 @@
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
 from itembank.banks.notices import notices_for
-from itembank.pages.base import actor_of
+from itembank.pages.base import actor_of, paginate
 
 
 def unread(request: HttpRequest) -> dict[str, Any]:
@@ -16,7 +15,7 @@ def unread(request: HttpRequest) -> dict[str, Any]:
 
 def notices(request: HttpRequest) -> HttpResponse:
     mine = notices_for(actor_of(request))
-    page = Paginator(mine.select_related("bank"), 50).get_page(request.GET.get("page"))
+    page = paginate(request, mine.select_related("bank"))
     mine.filter(pk__in=[notice.pk for notice in page]).update(is_read=True)
     return render(request, "banks/notices.html", {"page": page})
 

@@ -4,6 +4,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import truncatechars
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -49,6 +50,18 @@ def number(value: Any, places: int = 2) -> str:
 @register.filter
 def percent(value: Any, places: int = 0) -> str:
     return f"{value:z.{places}%}" if isinstance(value, int | float) else "–"
+
+
+@register.filter
+def in_brief(value: Any) -> str:
+    """JSON as a line for people, without what is empty."""
+    if isinstance(value, dict):
+        said = ((str(name).replace("_", " "), inner) for name, inner in value.items() if inner)
+        return "; ".join(
+            name if inner is True else f"{name}: {truncatechars(in_brief(inner), 80)}"
+            for name, inner in said
+        )
+    return ", ".join(map(in_brief, value[:40])) if isinstance(value, list) else str(value)
 
 
 @register.filter

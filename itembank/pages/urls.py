@@ -2,8 +2,10 @@ from django.urls import include, path
 
 from itembank.pages import (
     accounts,
+    administration,
     analyses,
     attributes,
+    bank_settings,
     banks,
     bulk,
     designs,
@@ -41,10 +43,11 @@ SUBJECTS += [queues, reviewing, rights]
 SUBJECTS += [attributes, bulk, finding, framework, planning]
 SUBJECTS += [simulations, trial]
 SUBJECTS += [releases, designs]
-SUBJECTS += [erasure]
+SUBJECTS += [bank_settings, erasure]
 
 urlpatterns = [
     *accounts.urlpatterns,
+    *administration.urlpatterns,
     *signing_in.urlpatterns,
     *banks.urlpatterns,
     *health.urlpatterns,

@@ -3,10 +3,8 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from itembank.accounts import audit
 from itembank.accounts.actors import OPERATOR
-from itembank.backups.backing_up import write_backup
-from itembank.banks.models import Bank
+from itembank.backups.backing_up import back_up
 from itembank.commands.base import ProductCommand, Result
 from itembank.errors import Refusal, some
 
@@ -18,9 +16,7 @@ class Command(ProductCommand):
         parser.add_argument("file", metavar="FILE", type=Path)
 
     def run(self, file: Path) -> Result:
-        result = write_backup(file)
-        for bank in Bank.objects.all():
-            audit.record(OPERATOR, bank, "backed up", bank)
+        result = back_up(OPERATOR, file)
         if result["damaged"]:
             message = _(
                 "{file} was written, but these stored files are missing or altered: {names}. "

@@ -1,3 +1,4 @@
+import json
 from argparse import ArgumentParser
 
 from itembank.accounts.actors import OPERATOR
@@ -15,14 +16,14 @@ class Command(BankCommand):
             "--set", dest="changes", metavar="NAME=VALUE", action="append", default=[]
         )
         parser.add_argument("--id-pattern", metavar="PATTERN")
+        parser.add_argument("--name", help="the name that pages show")
 
-    def run(self, changes: list[str], id_pattern: str | None) -> Result:
-        if changes or id_pattern:
-            self.bank = configure(OPERATOR, self.bank, pairs(changes), id_pattern=id_pattern)
+    def run(self, changes: list[str], **others: str | None) -> Result:
+        if changes or any(others.values()):
+            self.bank = configure(OPERATOR, self.bank, pairs(changes), **others)
         return BankShape(self.bank).data
 
     def show(self, result: Result) -> None:
-        self.facts(result, "id_pattern")
-        self.table(
-            [{"name": k, "value": str(v)} for k, v in result["settings"].items()], "name", "value"
-        )
+        self.facts(result, "name", "id_pattern")
+        for name, value in result["settings"].items():
+            self.say(f"  {name} = {json.dumps(value, ensure_ascii=False)}")

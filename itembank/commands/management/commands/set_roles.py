@@ -17,5 +17,5 @@ class Command(BankCommand):
         )
 
     def run(self, username: str, roles: list[Role]) -> Result:
-        set_roles(OPERATOR, self.bank, find_user(username), roles)
+        set_roles(OPERATOR, self.bank, find_user(username, active_only=False), roles)
         return {"username": username, "roles": roles}
