@@ -1,16 +1,16 @@
 """The state of the watch, without any computing."""
 
-from django.db.models import Exists, F, Max, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank, Domain
 from itembank.banks.permissions import Can
 from itembank.checksums import checksum
-from itembank.drift.models import Decision, Verdict, Watch
+from itembank.drift.models import Action, Decision, DriftStatus, Verdict, Watch
 from itembank.items.lookup import find_version
 from itembank.items.models import ItemVersion, Status
 from itembank.jobs.queue import Order
-from itembank.parameters.models import Adoption
+from itembank.parameters.models import Adoption, ScaleState
 from itembank.responses.lookup import batches_in
 from itembank.reviews.tasks import ALARM, pending_tasks
 
@@ -28,6 +28,11 @@ def key_corrections(domain: Domain) -> QuerySet[ItemVersion]:
     return ItemVersion.objects.filter(item__domain=domain).exclude(edition=F("number"))
 
 
+def position_effects_in(domain: Domain) -> list[list[float]]:
+    state = ScaleState.objects.filter(scale__domain=domain).order_by("pk").last()
+    return state.position_effects if state else []
+
+
 def inputs_of(domain: Domain) -> str:
     """Changes whenever a check could come out differently."""
     grown = (
@@ -38,7 +43,9 @@ def inputs_of(domain: Domain) -> str:
     )
     rules = Bank.objects.get(pk=domain.bank_id).rules
     newest = [rows.aggregate(pk=Max("pk"))["pk"] for rows in grown]
-    return checksum([newest, rules.drift_size, rules.omission_seconds])
+    return checksum(
+        [newest, rules.drift_size, rules.omission_seconds, *position_effects_in(domain)]
+    )
 
 
 def is_up_to_date(domain: Domain) -> bool:
@@ -56,6 +63,22 @@ def verdicts_in(domain: Domain) -> QuerySet[Verdict]:
         .defer("timeline", "version__data")
         .order_by("-alarm", "rank")
     )
+
+
+def status_counts(domain: Domain) -> dict[str, int]:
+    counts = verdicts_in(domain).order_by().values_list("status").annotate(Count("pk"))
+    return dict.fromkeys(DriftStatus.values, 0) | dict(counts)
+
+
+def unadopted_recalibrations(bank: Bank) -> QuerySet[Decision]:
+    """The alarm is closed, but the old parameters still hold until someone adopts the new."""
+    later = {"version": OuterRef("version"), "at__gt": OuterRef("at")}
+    return Decision.objects.filter(
+        ~Exists(Adoption.objects.filter(**later)),
+        ~Exists(Decision.objects.filter(**later)),
+        action=Action.RECALIBRATE,
+        version__bank=bank,
+    ).exclude(version__status=Status.RETIRED)
 
 
 def find_watched(bank: Bank, name: str) -> ItemVersion:

@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import date
+from typing import Any
 
 import msgspec
 import polars as pl
 
 from calibration import Item, Responses, drift
+from itembank.analyses.answers import once_each
+from itembank.analyses.linking import effect_of_position
 from itembank.banks.models import Domain
 from itembank.checksums import checksum
 from itembank.drift.banked import Standing
-from itembank.drift.lookup import key_corrections
+from itembank.drift.lookup import key_corrections, position_effects_in
 from itembank.drift.models import Measurement
 from itembank.parameters.curves import item_of
 from itembank.responses.models import Batch, BatchItem
@@ -19,7 +23,11 @@ from itembank.responses.scoring import score_batches
 
 # Smaller batches of a month are measured together: a delivery system may post every test singly.
 COHORT_OF_ITS_OWN = 200
-ANSWERS = {"batch": pl.Int64, "examinee": pl.Int64, "version": pl.Int64, "score": pl.Int8}
+ANSWERS_READ_AT_ONCE = 1_000_000
+ANSWERS = pl.Schema(
+    dict.fromkeys(("batch", "examinee", "version"), pl.Int64)
+    | {"score": pl.Int8, "effect": pl.Float64, "month": pl.Date}
+)
 
 
 @dataclass(frozen=True)
@@ -49,12 +57,12 @@ def cohorts_of(
         for period in periods:
             grouped[period, company].append(batch)
     rescored = _corrections_by_batch(domain)
-    seconds = domain.bank.rules.omission_seconds
+    rules = [domain.bank.rules.omission_seconds, *position_effects_in(domain)]
     return [
         Cohort(
             period,
             tuple(members),
-            checksum([period, seconds, sorted((b.checksum, rescored[b.pk]) for b in members)]),
+            checksum([period, *rules, sorted((b.checksum, rescored[b.pk]) for b in members)]),
         )
         for (period, _company), members in grouped.items()
     ]
@@ -73,13 +81,14 @@ def evidence_of(
         for source, data in stored.values_list("source", "evidence")
     }
     missing = [c for c in cohorts if _needs_measuring(c, evidence.get(c.source), items, standings)]
-    answers = _MonthlyAnswers(domain)
+    answers = _MonthlyAnswers(domain, missing)
     for done, cohort in enumerate(missing):
         report(done / len(missing))
-        evidence[cohort.source] = drift.measure(answers.take(cohort), items, cohort.source)
+        responses, effects = answers.take(cohort)
+        evidence[cohort.source] = drift.measure(responses, items, cohort.source, effects)
         data = msgspec.msgpack.encode(evidence[cohort.source])
         stored.update_or_create(domain=domain, source=cohort.source, defaults={"evidence": data})
-    stored.filter(source__in=evidence.keys() - {cohort.source for cohort in cohorts}).delete()
+    stored.filter(source__among=evidence.keys() - {cohort.source for cohort in cohorts}).delete()
     periods = defaultdict(list)
     for cohort in cohorts:
         periods[cohort.period].append(evidence[cohort.source])
@@ -98,24 +107,37 @@ def _needs_measuring(
 
 
 class _MonthlyAnswers:
-    """Reads each batch once, however many months it spans."""
+    """Reads each batch once, however many months it spans, and small ones many at a time."""
 
-    def __init__(self, domain: Domain) -> None:
-        self._domain = domain
-        self._months: dict[int, dict[tuple[str, ...], pl.DataFrame]] = {}
+    def __init__(self, domain: Domain, cohorts: list[Cohort]) -> None:
+        self._domain, self._bands = domain, position_effects_in(domain)
+        self._unread = {batch.pk: batch for cohort in cohorts for batch in cohort.batches}
+        self._parts: dict[tuple[Any, ...], pl.DataFrame] = {}
 
-    def take(self, cohort: Cohort) -> Responses:
-        parts = [self._of(batch).pop((cohort.period,), None) for batch in cohort.batches]
+    def take(self, cohort: Cohort) -> tuple[Responses, dict[int, float]]:
+        """With each item's mean position effect."""
+        while any(batch.pk in self._unread for batch in cohort.batches):
+            self._read_on()
+        month = date.fromisoformat(f"{cohort.period}-01")
+        parts = [self._parts.pop((batch.pk, month), None) for batch in cohort.batches]
         frame = pl.concat([pl.DataFrame(schema=ANSWERS), *(p for p in parts if p is not None)])
+        effects = dict(frame.group_by("version").agg(pl.mean("effect")).iter_rows())
         person = frame.select(pl.struct("batch", "examinee").rank("dense")).to_series()
-        return Responses.from_long(person, frame["version"], frame["score"])
+        return Responses.from_long(person, frame["version"], frame["score"]), effects
 
-    def _of(self, batch: Batch) -> dict[tuple[str, ...], pl.DataFrame]:
-        if batch.pk not in self._months:
-            frame = score_batches([batch], self._domain).frame.drop_nulls("score")
-            frame = frame.select(*ANSWERS, period=pl.col("date").dt.to_string("%Y-%m"))
-            self._months[batch.pk] = frame.partition_by("period", as_dict=True, include_key=False)
-        return self._months[batch.pk]
+    def _read_on(self) -> None:
+        batches, size = [], 0
+        while self._unread and size < ANSWERS_READ_AT_ONCE:
+            batches.append(self._unread.pop(next(iter(self._unread))))
+            size += batches[-1].responses
+        scored = score_batches(batches, self._domain)
+        frame = once_each(scored.frame, scored.versions).drop_nulls("score")
+        frame = frame.select(
+            *("batch", "examinee", "version", "score"),
+            effect=effect_of_position(self._bands) if self._bands else 0.0,
+            month=pl.col("date").dt.month_start(),
+        )
+        self._parts |= frame.cast(ANSWERS).partition_by("batch", "month", as_dict=True)
 
 
 def _periods(batch: Batch) -> list[str]:

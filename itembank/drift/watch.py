@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from calibration import drift
+from itembank import rows
 from itembank.accounts import audit
 from itembank.accounts.actors import OPERATOR
 from itembank.banks.models import Domain
@@ -74,9 +75,7 @@ def run_check(work: Work) -> None:
             _store(domain, assessment)
         alarms = [] if overtaken else _raise_alarms(domain, assessment.standings)
         audit.record(work.actor, work.bank, "checked for drift", domain, alarms=alarms)
-        statuses = list(lookup.verdicts_in(domain).values_list("status", flat=True))
-        counts = {status: statuses.count(status) for status in DriftStatus.values}
-        result.update(counts, domain=domain.code, new_alarms=alarms)
+        result.update(lookup.status_counts(domain), domain=domain.code, new_alarms=alarms)
 
 
 def _store(domain: Domain, assessment: Assessment) -> None:
@@ -87,9 +86,11 @@ def _store(domain: Domain, assessment: Assessment) -> None:
     )
     watch.verdicts.all().delete()
     ranked = sorted(assessment.report.items.items(), key=lambda pair: _need(pair[1]))
-    Verdict.objects.bulk_create(
-        _verdict(watch, rank, assessment.standings[pk], found)
-        for rank, (pk, found) in enumerate(ranked)
+    rows.create(
+        [
+            _verdict(watch, rank, assessment.standings[pk], found)
+            for rank, (pk, found) in enumerate(ranked)
+        ]
     )
 
 
@@ -117,14 +118,18 @@ def _raise_alarms(domain: Domain, standings: dict[int, Standing]) -> list[str]:
     """The IDs of the items with a new alarm. An alarm stays open until it is decided."""
     pending = pending_tasks(domain.bank).filter(kind=ALARM, version__item__domain=domain)
     keys = {standing.evidence_key for standing in standings.values()}
-    outdated = [task.pk for task in pending.all() if task.evidence not in keys]
-    settle(OPERATOR, Task.objects.filter(pk__in=outdated), _("New parameters were adopted."))
-    before = set(pending.values_list("pk", flat=True))
+    before = list(pending.select_related(None))
+    outdated = [task.pk for task in before if task.evidence not in keys]
+    settle(OPERATOR, Task.objects.filter(pk__among=outdated), _("New parameters were adopted."))
+    before = [task for task in before if task.evidence in keys]
     changed = {v.version_id: v for v in lookup.verdicts_in(domain).exclude(since="")}
-    still_open = list(Task.objects.filter(pk__in=before, version__in=changed))
-    for task in still_open:
-        task.reason = describe(changed[task.version_id])
-    Task.objects.bulk_update(still_open, ["reason"])
+    reworded = [
+        Task(pk=task.pk, reason=reason)
+        for task in before
+        if task.version_id in changed
+        and (reason := describe(changed[task.version_id])) != task.reason
+    ]
+    Task.objects.bulk_update(reworded, ["reason"])
     open_tasks(
         Task(
             version=verdict.version,
@@ -136,7 +141,8 @@ def _raise_alarms(domain: Domain, standings: dict[int, Standing]) -> list[str]:
         for verdict in changed.values()
         if verdict.status == DriftStatus.DRIFTED
     )
-    new = sorted(str(task.version) for task in pending.exclude(pk__in=before))
+    opened = pending.exclude(pk__among=[task.pk for task in before])
+    new = sorted(opened.values_list("version__structured_id", flat=True))
     if new:
         text = ngettext("{ids} has drifted.", "{ids} have drifted.", len(new)).format(ids=some(new))
         path = reverse("drift", args=[domain.bank.slug], query={"domain": domain.code})

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.utils import timezone
@@ -6,9 +7,11 @@ from itembank.accounts.actors import OPERATOR
 from itembank.accounts.users import set_email
 from itembank.drift import measuring
 from itembank.drift.anchors import unfit_to_anchor
+from itembank.drift.lookup import is_up_to_date
 from itembank.items.versions import correct_key
+from itembank.parameters.history import update_scale
 from itembank.reviews.tasks import pending_tasks
-from tests.builders import give_parameters, make_items, simulate_batch
+from tests.builders import give_parameters, make_batch, make_items, simulate_batch
 from tests.drift.year import SHIFT, B, add_month, banked_pool
 
 
@@ -138,3 +141,30 @@ def test_an_undated_pilot_counts_as_older_than_the_dated_answers_after_it(maths,
     assert {item["n"] for item in others} == {2000}
     assert command(*calibrate)["items"][0]["n"] == 1000
     assert check()[str(pool[0])]["n"] == 0
+
+
+def test_someone_who_met_an_item_before_and_after_its_key_correction_counts_once(pool, check):
+    corrected = correct_key(OPERATOR, pool[0], "A")
+    give_parameters([corrected])
+    met = [*pool[:4], corrected]
+    answers = np.random.default_rng(1).choice(["A", "B"], 50 * len(met))
+    columns = {"person": np.repeat(range(50), len(met)), "version": [v.pk for v in met] * 50}
+    make_batch(met, columns | {"answer": answers})
+    assert check()[str(corrected)]["n"] == 50
+
+
+def test_an_item_that_is_harder_only_by_its_place_in_the_test_has_not_drifted(maths, pool, check):
+    rng, persons, places = np.random.default_rng(1), 1000, np.arange(1, len(pool) + 1)
+    logit = rng.normal(size=(persons, 1)) - B - 0.8 * (places == 12)
+    right = rng.logistic(size=logit.shape) < logit
+    columns = {
+        "person": np.repeat(range(persons), len(pool)),
+        "version": [version.pk for version in pool] * persons,
+        "position": np.tile(places, persons),
+        "score": right.ravel().astype(np.int8),
+    }
+    make_batch(pool, columns)
+    assert check()[str(pool[-1])]["status"] == "drifted"
+    update_scale(OPERATOR, maths.scale, position_effects=[[1, 11, 0.0], [12, 12, 0.8]])
+    assert not is_up_to_date(maths)
+    assert {item["status"] for item in check().values()} == {"stable"}
