@@ -16,10 +16,8 @@ from itembank.reviews.tasks import ALARM, settle
 def change_of(version: ItemVersion) -> tuple[str, str] | None:
     """The first and last month of a change that can be decided on: an alarm, or one on watch."""
     verdict = Verdict.objects.filter(version=version).first()
-    if verdict is None or version.status == Status.RETIRED:
+    if verdict is None or version.status == Status.RETIRED or verdict.is_superseded:
         return None
-    if version.adoptions.filter(at__gt=verdict.watch.checked_at).exists():
-        return None  # the verdict is about the earlier parameters
     alarm = version.tasks.filter(kind=ALARM, closed_at=None).first()
     since = verdict.since or (alarm.details["since"] if alarm else "")
     return (since, max([since, *verdict.timeline["period"]])) if since else None

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from itembank.accounts.models import User
@@ -59,6 +60,11 @@ class Verdict(models.Model):
     def interval(self) -> list[float] | None:
         return self.details["interval"]
 
+    @property
+    def is_superseded(self) -> bool:
+        """It is about parameters that were replaced since."""
+        return self.version.adoptions.filter(at__gt=self.watch.checked_at).exists()
+
 
 class Action(models.TextChoices):
     RETIRE = "retire", _("Retire the item")
@@ -97,4 +103,8 @@ class MaintenanceReport(Immutable):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return f"{self.created_at:%Y-%m-%d}"
+        return f"{timezone.localdate(self.created_at)}"
+
+    @property
+    def flagged_ids(self) -> set[str]:
+        return {entry["id"] for section in self.findings for entry in section["items"]}

@@ -7,13 +7,13 @@ from itembank.drift.models import DriftStatus, Verdict
 
 def describe(verdict: Verdict) -> str:
     if verdict.status == DriftStatus.TOO_LITTLE_DATA:
-        return _("Too few new answers to tell whether it has changed (N\u00a0=\u00a0{n}).").format(
-            n=verdict.n
-        )
+        return _(
+            "Too few new answers to tell whether it has changed (N\u00a0=\u00a0{n:,})."
+        ).format(n=verdict.n)
     if verdict.status == DriftStatus.STABLE:
         if verdict.details["accepted"]:
             return _("No further change since the one that was accepted.")
-        return _("It behaves as its parameters say (N\u00a0=\u00a0{n}).").format(n=verdict.n)
+        return _("It behaves as its parameters say (N\u00a0=\u00a0{n:,}).").format(n=verdict.n)
     shift = verdict.shift or 0
     if verdict.kind == "slope":
         change = (
@@ -33,7 +33,7 @@ def describe(verdict: Verdict) -> str:
         )
     low, high = sorted(bound if shift > 0 else -bound for bound in verdict.interval or (0, 0))
     sentence = _(
-        "{change} since {month} (95% interval {low:z.2f} to {high:z.2f}, N\u00a0=\u00a0{n})."
+        "{change} since {month} (95% interval {low:z.2f} to {high:z.2f}, N\u00a0=\u00a0{n:,})."
     ).format(
         change=change.format(size=f"{abs(shift):.2f}"),
         month=verdict.since,

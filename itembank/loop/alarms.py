@@ -8,10 +8,10 @@ from itembank.accounts.actors import Actor
 from itembank.analyses.orders import calibration_order
 from itembank.banks.permissions import Can, require
 from itembank.drift.decisions import record_decision, require_change
-from itembank.drift.lookup import check_order
+from itembank.drift.lookup import check_order, unadopted_recalibrations
 from itembank.drift.models import Action
 from itembank.items.models import ItemVersion
-from itembank.jobs.models import Job
+from itembank.jobs.models import Job, State
 from itembank.jobs.queue import Order, submit
 from itembank.parameters.history import current_records
 from itembank.responses.lookup import batches_in
@@ -30,6 +30,17 @@ def decide(
         record_decision(actor, version, Action(action), reason)
         order = check_order(domain)
     return submit(actor, domain.bank, order, foreground=foreground)
+
+
+def run_to_adopt(version: ItemVersion) -> int | None:
+    """The ID of the run that a decision to recalibrate made, for as long as it waits."""
+    bank = version.item.bank
+    if not unadopted_recalibrations(bank).filter(version=version).exists():
+        return None
+    jobs = bank.jobs.filter(
+        kind="calibrate", state=State.DONE, arguments__decision__id=str(version)
+    )
+    return jobs.values_list("result__run", flat=True).first()
 
 
 def _recalibration(version: ItemVersion, reason: str) -> Order:

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
-from itembank.analyses.adoption import obstacle, proposals
+from itembank.analyses.adoption import Proposal, obstacle, proposals
 from itembank.analyses.models import Run
 from itembank.analyses.orders import calibration_order, dif_order
 from itembank.banks.models import Bank, Domain
@@ -20,11 +20,10 @@ from itembank.drift.lookup import check_order, verdicts_in, watched_domains
 from itembank.drift.models import DriftStatus
 from itembank.drift.wording import describe
 from itembank.errors import Refusal
-from itembank.items.lookup import versions_of
 from itembank.items.rights.usability import concerns_of, in_doubt
 from itembank.jobs.queue import Order
 from itembank.jobs.work import Work, run_now
-from itembank.parameters.history import current_records
+from itembank.parameters.models import Adoption
 from itembank.responses.lookup import batches_in
 from itembank.responses.models import Batch
 
@@ -56,7 +55,7 @@ def run_maintenance(work: Work) -> None:
     with work.finishing() as result:
         report = bank.maintenance_reports.create(last_batch=last_batch, findings=findings)
         audit.record(work.actor, bank, "wrote the maintenance report", report)
-        count = len({entry["id"] for section in findings for entry in section["items"]})
+        count = len(report.flagged_ids)
         text = _("The maintenance report of {day} is ready. Items to look at: {count}.")
         path = reverse("maintenance-report", args=[bank.slug, report.pk])
         notify(people_who(Can.MAINTAIN, bank), bank, text.format(day=report, count=count), path)
@@ -73,7 +72,8 @@ def _section(
 def _drift(work: Work, domain: Domain) -> Section:
     counts = run_now(work.actor, work.bank, check_order(domain))
     summary = _(
-        "{drifted} drifted, {watch} on watch, {stable} stable, {too_little_data} with few answers."
+        "{drifted:,} drifted, {watch:,} on watch, {stable:,} stable, "
+        "{too_little_data:,} with too little data."
     )
     changed = verdicts_in(domain).filter(status__in=(DriftStatus.DRIFTED, DriftStatus.WATCH))
     return _section(
@@ -86,31 +86,37 @@ def _drift(work: Work, domain: Domain) -> Section:
 
 def _fit_and_proposal(work: Work, domain: Domain, batches: list[Batch]) -> Iterator[Section]:
     """One anchored run gives the anchors' fit, and estimates for the new and drifted items."""
-    records = current_records(versions_of(work.bank).filter(item__domain=domain))
-    [(model, _count)] = Counter(record.model for record in records.values()).most_common(1)
+    adopted = Adoption.objects.filter(version__item__domain=domain, is_current=True)
+    [(model, _count)] = Counter(adopted.values_list("record__model", flat=True)).most_common(1)
     title = _("Fit in {domain}").format(domain=domain)
     try:
         run = _run(work, calibration_order(domain, model, batches))
     except Refusal as refusal:
         yield _section(title, str(refusal))
         # A pilot of new items alone must not keep the banked ones from being checked.
-        banked = set(batches_in(domain).filter(items__version__in=records).distinct())
+        banked = set(batches_in(domain).filter(items__version__in=adopted.values("version")))
         if 0 < len(linked := [batch for batch in batches if batch in banked]) < len(batches):
             yield from _fit_and_proposal(work, domain, linked)
         return
     yield _flagged(title, run, MISFIT)
-    ready = [] if obstacle(run) else [each for each in proposals(run) if each.recommended]
+    hindrance = obstacle(run)
+    ready = [] if hindrance else [each for each in proposals(run) if each.recommended]
     summary = _("These estimates wait for you to adopt them.") if ready else _("None is needed.")
-    text = _("Difficulty {b:z.2f} from {n} answers.")
     yield {"run": run.pk} | _section(
         _("Proposed recalibration in {domain}").format(domain=domain),
-        obstacle(run) or summary,
-        (
-            (each.version, " ".join([text.format(**each.row), *each.row["reasons"]]))
-            for each in ready
-        ),
+        hindrance or summary,
+        ((each.version, _estimate_in_words(each)) for each in ready),
         _path(run),
     )
+
+
+def _estimate_in_words(proposal: Proposal) -> str:
+    if proposal.old:
+        text = _("Difficulty {b:z.2f} in place of {old.b:z.2f}, from {n:,} answers.")
+    else:
+        text = _("Difficulty {b:z.2f}, from {n:,} answers.")
+    row = proposal.row
+    return " ".join([text.format(b=row["b"], n=row["n"], old=proposal.old), *row["reasons"]])
 
 
 def _dif(work: Work, domain: Domain, batches: list[Batch]) -> Iterator[Section]:
@@ -132,9 +138,8 @@ def _dif(work: Work, domain: Domain, batches: list[Batch]) -> Iterator[Section]:
 def _rights(bank: Bank) -> Section:
     items = [(each.version, each.reason) for each in concerns_of(bank, in_doubt(bank))]
     summary = _("Unclear, expired or ending within {days} days: {count}.")
-    return _section(
-        _("Rights"), summary.format(days=bank.rules.rights_warning_days, count=len(items)), items
-    )
+    summary = summary.format(days=bank.rules.rights_warning_days, count=len(items))
+    return _section(_("Rights"), summary, items, reverse("rights", args=[bank.slug]))
 
 
 def _run(work: Work, order: Order) -> Run:

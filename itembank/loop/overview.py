@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
 from itembank.banks.models import Bank, Domain
+from itembank.drift.lookup import unadopted_recalibrations
+from itembank.drift.models import Decision, Verdict
 from itembank.items.lookup import latest_versions, versions_of
 from itembank.items.models import UNAPPROVED, Status
 from itembank.loop.filters import NEEDS, in_need
 from itembank.parameters.history import CALIBRATED
-from itembank.pools.models import Release, ReleaseItem
+from itembank.parameters.models import Adoption
+from itembank.pools.models import Kind, Release, ReleaseItem
 from itembank.pools.releases import withdrawn
+from itembank.responses.models import BatchItem
 from itembank.reviews.models import Task
 from itembank.reviews.tasks import ALARM, pending_tasks
 
@@ -32,51 +36,79 @@ class Overview:
     items: int
     approved: int
     calibrated: int
+    has_rescored_items: bool  # a corrected key has left them without parameters
     unapproved: int
     batches: int
     responses: int
+    designs: int
     releases: int
+    is_watched: bool  # the watch has seen answers that the parameters did not come from
     alarms: int
     needs: dict[str, int]  # items, for each key of NEEDS
     tasks: list[Task]
+    unadopted: list[Decision]
     outdated_releases: list[Release]
 
     @property
     def next_step(self) -> str:
-        """The first step of the loop that has nothing to show yet."""
+        """The first step of the loop that has nothing to show yet, or has to be repeated."""
         done = {
             "items": self.items,
             "review": self.approved,
+            "pilot": self.designs or self.responses or self.calibrated,
             "responses": self.responses or self.calibrated,
             "calibration": self.calibrated,
+            "recalibration": not self.has_rescored_items,
             "releases": self.releases,
+            "drift": self.is_watched,
         }
         return next((step for step, count in done.items() if not count), "")
 
     @property
     def all_is_well(self) -> bool:
-        return not (self.unapproved or self.outdated_releases or any(self.needs.values()))
+        waiting = (self.unapproved, self.unadopted, self.outdated_releases, *self.needs.values())
+        return not any(waiting)
 
 
 def overview_of(bank: Bank) -> Overview:
     latest = latest_versions(bank)
     domains = _domain_summaries(bank)
     tasks = pending_tasks(bank)
-    newest = [summary.release for summary in domains if summary.release]
-    mistaken = withdrawn(ReleaseItem.objects.filter(release__in=newest))
+    answered = BatchItem.objects.filter(version__item=OuterRef("item"))
+    rescored = latest.exclude(edition=F("number")).filter(Exists(answered))
+    unadopted = unadopted_recalibrations(bank).select_related("version__item")
     return Overview(
         domains=domains,
         items=sum(summary.items for summary in domains),
         approved=sum(summary.approved for summary in domains),
         calibrated=sum(summary.calibrated for summary in domains),
+        has_rescored_items=in_need(bank, rescored, "calibration").exists(),
         unapproved=latest.filter(status__in=UNAPPROVED).count(),
         **bank.batches.aggregate(batches=Count("pk"), responses=Sum("responses", default=0)),
-        releases=bank.releases.count(),
+        designs=bank.designs.count(),
+        releases=bank.releases.exclude(scale=None).count(),
+        is_watched=Verdict.objects.filter(watch__domain__bank=bank, n__gt=0).exists(),
         alarms=tasks.filter(kind=ALARM).count(),
         needs={need: in_need(bank, latest, need).count() for need in NEEDS},
         tasks=_most_pressing(tasks),
-        outdated_releases=list(bank.releases.filter(pk__in=mistaken.values("release"))),
+        unadopted=list(unadopted[:TASKS_SHOWN]),
+        outdated_releases=_outdated_releases(bank),
     )
+
+
+def _outdated_releases(bank: Bank) -> list[Release]:
+    """Each domain's newest pool, and a form that is newer still, if the bank has moved on since."""
+    on_scale = bank.releases.exclude(scale=None).order_by().values("domain")
+    newest = Q(pk__in=on_scale.annotate(last=Max("pk")).values("last")) | Q(
+        pk__in=on_scale.filter(kind=Kind.POOL).annotate(last=Max("pk")).values("last")
+    )
+    entries = ReleaseItem.objects.filter(release=OuterRef("pk"))
+    in_force = Adoption.objects.filter(record=OuterRef("record"), is_current=True)
+    releases = bank.releases.filter(newest).annotate(
+        has_withdrawn=Exists(withdrawn(entries)),
+        has_old_parameters=Exists(entries.filter(~Exists(in_force), record__isnull=False)),
+    )
+    return [each for each in releases if each.has_withdrawn or each.has_old_parameters]
 
 
 def _most_pressing(tasks: QuerySet[Task]) -> list[Task]:

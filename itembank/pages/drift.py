@@ -5,6 +5,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,42 +16,63 @@ from itembank.drift.models import Action, Verdict, Watch
 from itembank.drift.wording import describe
 from itembank.items.lookup import find_version
 from itembank.jobs.models import UNFINISHED
-from itembank.loop.alarms import decide
+from itembank.loop.alarms import decide, run_to_adopt
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.items import retirement_news
 from itembank.parameters.history import adoptions_of
 from itembank.pools.releases import releases_holding
+from itembank.reviews.tasks import ALARM, pending_tasks
+
+WHEN_TO = {
+    Action.RETIRE: _("If it has leaked. New releases leave it out."),
+    Action.REVISE: _("If its content has aged. The new version needs a pilot."),
+    Action.RECALIBRATE: _("If it is sound, and the change will last. You then adopt the estimate."),
+    Action.ACCEPT: _("If the change is harmless. Only a further one raises an alarm."),
+}
+
+
+def _explained_actions() -> list[tuple[str, str]]:
+    layout = '<span>{}<span class="help">{}</span></span>'
+    return [(action, format_html(layout, action.label, when)) for action, when in WHEN_TO.items()]
 
 
 class DecisionForm(forms.Form):
     action = forms.ChoiceField(
-        label=_("What should happen?"), choices=Action.choices, widget=forms.RadioSelect
+        label=_("What should happen?"),
+        choices=_explained_actions,
+        widget=forms.RadioSelect({"class": "explained"}),
     )
     reason = forms.CharField(label=_("Reason"), required=False, help_text=_("Needed to accept."))
 
 
 @bank_page("drift")
 def dashboard(visit: Visit) -> HttpResponse:
+    open_alarms = pending_tasks(visit.bank).filter(kind=ALARM).order_by()
+    alarms = dict(open_alarms.values_list("version__item__domain").annotate(Count("pk")))
     domains = list(lookup.watched_domains(visit.bank))
     if not domains:
         return visit.render("drift/dashboard.html")
     wanted = visit.request.GET.get("domain")
-    domain = next((each for each in domains if each.code == wanted), domains[0])
+    domain = max(domains, key=lambda each: (each.code == wanted, each.pk in alarms))
     verdicts = lookup.verdicts_in(domain)
     watch = Watch.objects.filter(domain=domain).first()
     order = lookup.check_order(domain)
     return visit.render(
         "drift/dashboard.html",
-        domains=domains,
+        domains=[(each, alarms.get(each.pk)) for each in domains],
         domain=domain,
+        alarms=alarms.get(domain.pk),
         watch=watch,
         last_cohort=watch and watch.summary["cohorts"] and watch.summary["cohorts"][-1],
         up_to_date=lookup.is_up_to_date(domain),
         checking=visit.bank.jobs.filter(
             kind=order.kind, arguments=order.arguments, state__in=UNFINISHED
         ).exists(),
-        counts=dict(verdicts.order_by().values_list("status").annotate(Count("pk"))),
+        counts=lookup.status_counts(domain),
         page=visit.paginate(verdicts),
+        unadopted=set(
+            lookup.unadopted_recalibrations(visit.bank).values_list("version", flat=True)
+        ),
     )
 
 
@@ -81,6 +103,8 @@ def item_drift(visit: Visit, id: str) -> HttpResponse:
         version=version,
         verdict=verdict,
         meaning=describe(verdict),
+        alarm=pending_tasks(visit.bank).filter(kind=ALARM, version=version).first(),
+        run_to_adopt=run_to_adopt(version),
         form=form if change_of(version) else None,
         decisions=version.drift_decisions.select_related("user"),
         releases=releases_holding(version.item),
@@ -91,8 +115,13 @@ def item_drift(visit: Visit, id: str) -> HttpResponse:
 def comparison_chart(visit: Visit, domain: str) -> HttpResponse:
     from itembank.pages.charts import drift
 
-    verdicts = lookup.verdicts_in(visit.bank.domain(domain))
-    return drift.banked_against_current(list(verdicts), visit.bank.rules.drift_size)
+    measured = lookup.verdicts_in(visit.bank.domain(domain)).filter(current__isnull=False)
+    points = measured.values_list(
+        "version__structured_id", "status", "banked", "current", "details__current_se"
+    )
+    return drift.banked_against_current(
+        [drift.Point(*point) for point in points], visit.bank.rules.drift_size
+    )
 
 
 @bank_page("drift")

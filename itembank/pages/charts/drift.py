@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -19,26 +19,35 @@ MARKS = {
     DriftStatus.WATCH: (WARN, "s"),
     DriftStatus.DRIFTED: (BAD, "D"),
 }
-NAMED = 8
+NAMED = 5  # more names would cover each other
+WIDEST_SE = 1  # a handful of answers would only stretch the axis
+
+
+class Point(NamedTuple):
+    id: str
+    status: str
+    banked: float
+    current: float
+    se: float
 
 
 @chart
-def banked_against_current(verdicts: Sequence[Verdict], size: float) -> Figure:
+def banked_against_current(points: Sequence[Point], size: float) -> Figure:
     drawing = figure(5, 3.6)
     axes = drawing.subplots()
-    measured = [v for v in verdicts if v.current is not None and v.details["current_se"] < 1]
-    ends = np.array(
-        [min([v.banked for v in measured] + [-1]), max([v.banked for v in measured] + [1])]
-    )
-    ends = ends + np.array([-0.3, 0.3])
+    measured = [point for point in points if point.se < WIDEST_SE]
+    banked = [-1, 1, *(point.banked for point in measured)]
+    ends = np.array([min(banked) - 0.3, max(banked) + 0.3])
     axes.fill_between(ends, ends - size, ends + size, color=LINE, alpha=0.7, linewidth=0)
+    dot = 4.5 if len(measured) < 500 else 2.5
     for status, (colour, marker) in MARKS.items():
-        if alike := [v for v in measured if v.status == status]:
-            x, y = [v.banked for v in alike], [v.current or 0 for v in alike]
-            axes.scatter(x, y, s=20, color=colour, marker=marker, label=str(status.label))
-    for verdict in [v for v in measured if v.status == DriftStatus.DRIFTED][:NAMED]:
-        place = (verdict.banked, verdict.current or 0)
-        axes.annotate(str(verdict.version), place, (6, -7), textcoords="offset points", fontsize=8)
+        if alike := [(p.banked, p.current) for p in measured if p.status == status]:
+            x, y = zip(*alike, strict=True)
+            axes.plot(x, y, marker, markersize=dot, color=colour, label=str(status.label))
+    drifted = [point for point in measured if point.status == DriftStatus.DRIFTED]
+    for point in drifted if len(drifted) <= NAMED else ():
+        place = (point.banked, point.current)
+        axes.annotate(point.id, place, (6, -7), textcoords="offset points", fontsize=8)
     axes.set(xlabel=_("Banked difficulty"), ylabel=_("Current difficulty"))
     if measured:
         axes.legend(loc="upper left", fontsize=9, handletextpad=0.2)
@@ -92,7 +101,7 @@ def _estimates(axes: Axes, verdict: Verdict, days: np.ndarray, colour: str) -> N
     line = verdict.timeline
     estimate, se = np.array(line["estimate"]), np.array(line["se"])
     label = _("Version {number}, by month").format(number=verdict.version.number)
-    shown = se < 1  # a handful of answers would only stretch the axis
+    shown = se < WIDEST_SE
     axes.errorbar(
         days[shown],
         estimate[shown],

@@ -1,5 +1,7 @@
 from argparse import ArgumentParser
 
+from django.utils.translation import gettext as _
+
 from itembank.accounts.actors import OPERATOR
 from itembank.commands.base import BankCommand, Result
 from itembank.drift.lookup import find_watched
@@ -25,3 +27,13 @@ class Command(BankCommand):
             "releases": releases_holding(version.item),
             "run": outcome["run"] if action == Action.RECALIBRATE else None,
         }
+
+    def show(self, result: Result) -> None:
+        self.say(f"{result['id']}: {Action(result['action']).label}.")
+        if releases := ", ".join(result["releases"]):
+            self.say(
+                _("These releases hold it, and stay as they are: {names}.").format(names=releases)
+            )
+        if result["run"]:
+            self.say(_("The old parameters hold until you adopt the new:"))
+            self.say(f"  itembank adopt {self.bank} {result['run']} {result['id']}")

@@ -1,8 +1,11 @@
 from argparse import ArgumentParser
 
+from django.utils.translation import gettext as _
+
 from itembank.api.shapes.drift import WatchShape
 from itembank.commands.base import BankCommand, Result
 from itembank.drift.lookup import check_order
+from itembank.drift.models import Action
 
 
 class Command(BankCommand):
@@ -19,3 +22,6 @@ class Command(BankCommand):
     def show(self, result: Result) -> None:
         columns = ("id", "source_id", "status", "kind", "shift", "se", "since", "n", "exposure")
         self.table(result["items"], *columns)
+        if alarms := sum(item["alarm"] for item in result["items"]):
+            self.say(_("Alarms that wait for a decision: {count}.").format(count=alarms))
+            self.say(f"  itembank decide {self.bank} ID {'|'.join(Action.values)}")
