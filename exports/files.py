@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -11,12 +11,15 @@ import msgspec
 from exports.snapshot import Snapshot
 from itembank.spreadsheets import csv_rows
 
+README = "README.txt"
+
 
 @dataclass(frozen=True)
 class Export:
     name: str
     files: dict[str, bytes]
     left_out: list[dict[str, Any]]
+    note: str  # its README
 
     def download(self) -> tuple[str, bytes]:
         """The one file, or a zip of all."""
@@ -26,13 +29,16 @@ class Export:
 
 
 def export_of(snapshot: Snapshot, format_name: str, files: dict[str, bytes]) -> Export:
-    return Export(f"{snapshot.name}-{format_name}".replace(" ", "_"), files, snapshot.left_out)
+    name = f"{snapshot.name}-{format_name}".replace(" ", "_")
+    return Export(name, files, snapshot.left_out, files[README].decode())
 
 
-def one_file(snapshot: Snapshot, format_name: str, extension: str, data: bytes) -> Export:
-    export = export_of(snapshot, format_name, {})
-    export.files[f"{export.name}.{extension}"] = data
-    return export
+def one_file(
+    snapshot: Snapshot, format_name: str, extension: str, data: bytes, notes: dict[str, bytes]
+) -> Export:
+    """`data` holds the `notes` already."""
+    export = export_of(snapshot, format_name, notes)
+    return replace(export, files={f"{export.name}.{extension}": data})
 
 
 def zipped(files: dict[str, bytes]) -> bytes:

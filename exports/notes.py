@@ -10,14 +10,14 @@ from inspect import cleandoc
 import msgspec
 from django.utils import translation
 
-from exports.files import table
+from exports.files import README, table
 from exports.snapshot import Snapshot
 
 TUNING = """
     exposure.csv has what simulation found for the release's exposure control. Each time an item
     is selected, give it with the chance `admission`, or else set it aside for the rest of that
     test (Sympson-Hetter). The chances hold for the whole pool under these CAT settings. Items with
-    `rare` set to 1 fill the rare slots. A player must apply both itself.
+    `rare` set to 1 fill the rare slots.
 """
 PRETEST = """
     The items without parameters are pretest items. Give each person as many of them as
@@ -40,11 +40,11 @@ class Holds(Flag):
 def readme(snapshot: Snapshot, how_to_load: str, holds: Holds = Holds.NOTHING) -> dict[str, bytes]:
     """With the table of a tuned release, for which few formats have a place of their own."""
     if not snapshot.is_tuned:
-        return {"README.txt": note(snapshot, how_to_load, holds).encode()}
+        return {README: note(snapshot, how_to_load, holds).encode()}
     rows = [(item.id, item.admission, int(item.rare)) for item in snapshot.items if item.estimate]
     text = f"{cleandoc(how_to_load)}\n\n{cleandoc(TUNING)}"
     return {
-        "README.txt": note(snapshot, text, holds).encode(),
+        README: note(snapshot, text, holds).encode(),
         "exposure.csv": table(["id", "admission", "rare"], rows),
     }
 

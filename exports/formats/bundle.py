@@ -92,7 +92,7 @@ def export(snapshot: Snapshot) -> Export:
     files |= {f"media/{name}": snapshot.read_media(name) for name in sorted(set().union(*used))}
     sums = (f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
     files["SHA256SUMS"] = "".join(sums).encode()
-    return one_file(snapshot, "bundle", "zip", zipped(files))
+    return one_file(snapshot, "bundle", "zip", zipped(files), files)
 
 
 def _item(item: Item) -> BundleItem:

@@ -28,6 +28,7 @@ part_of_pool <- function(rows) {
     shares <- unlist(pool$shares)[unique(content)]
     design <- c(design, list(content = content, content_prop = shares / sum(shares)))
   }
+  if (length(pool$admission)) design$exposure <- unlist(pool$admission)[rows]
   pairs <- Filter(Negate(anyNA), lapply(pool$enemies, function(pair) match(unlist(pair), rows)))
   if (pool$adaptive && length(pairs)) design$customNextItem <- avoiding(pairs)
   list(mo = mo, design = design)

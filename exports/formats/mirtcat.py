@@ -19,7 +19,7 @@ from itembank.items.formats import MultipleChoice, ShortAnswer, SingleChoice, nu
 HOW_TO_LOAD = """
     parameters.csv has mirt's slopes and intercepts: d is -a b, g the guessing and u the upper
     asymptote. items.csv names the items, in the same order. load.R reads them with pool.json,
-    which has the subdomains, enemies, questions and keys.
+    which has the subdomains, enemies, Sympson-Hetter chances, questions and keys.
 
         source("load.R", chdir = TRUE)
         # Simulate with every item:
@@ -51,6 +51,7 @@ def export(snapshot: Snapshot) -> Export:
         "start": snapshot.start_theta,
         "shares": snapshot.shares,
         "enemies": [(rows[first], rows[second]) for first, second in snapshot.enemy_pairs],
+        "admission": [item.admission for item in snapshot.items if item.admission is not None],
         "items": items,
     }
     hidden = [name for name, item in zip(rows, items, strict=True) if not item["question"]]

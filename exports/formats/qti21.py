@@ -28,4 +28,4 @@ def export(snapshot: Snapshot) -> Export:
         resources.append(assessment_resource(QTI21, snapshot))
         how_to_load += FORM
     notes = readme(snapshot, how_to_load + CONVENTION + SCORING, Holds.CONTENT)
-    return one_file(snapshot, "qti21", "zip", package(QTI21, snapshot, resources, notes))
+    return one_file(snapshot, "qti21", "zip", package(QTI21, snapshot, resources, notes), notes)

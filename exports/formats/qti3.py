@@ -38,7 +38,7 @@ def export(snapshot: Snapshot) -> Export:
     else:
         resources.append(assessment_resource(QTI3, snapshot))
     notes = readme(snapshot, how_to_load + CONVENTION + SCORING, holds)
-    return one_file(snapshot, "qti3", "zip", package(QTI3, snapshot, resources, notes))
+    return one_file(snapshot, "qti3", "zip", package(QTI3, snapshot, resources, notes), notes)
 
 
 def _adaptive_test(snapshot: Snapshot) -> list[Resource]:

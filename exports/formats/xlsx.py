@@ -9,7 +9,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from exports.files import Export, one_file, zipped
+from exports.files import README, Export, one_file, zipped
 from exports.notes import Holds, note
 from exports.snapshot import Estimate, Item, Snapshot
 from itembank.items import markup
@@ -34,7 +34,8 @@ _RECORDING = re.compile(r'<(audio|video)\b(?:[^<>]*? title="([^"]+)")?[^<>]*>')
 
 def export(snapshot: Snapshot) -> Export:
     rows = [_row(item) for item in snapshot.items]
-    header = [name for name in _columns() if any(row.get(name) not in (None, "") for row in rows)]
+    filled = {name for row in rows for name, value in row.items() if value not in (None, "")}
+    header = [name for name in _columns() if name in filled]
     buffer = io.BytesIO()
     with Workbook(buffer, {"in_memory": True}) as book:
         book.set_properties({"created": datetime.combine(snapshot.released_on, time())})
@@ -47,12 +48,12 @@ def export(snapshot: Snapshot) -> Export:
             for number, row in enumerate(rows, 1):
                 write_cell(sheet, number, column, row.get(name))
         about = book.add_worksheet("About")
-        lines = note(snapshot, HOW_TO_READ, Holds.CONTENT | Holds.ENEMIES).splitlines()
-        for number, line in enumerate(lines):
+        text = note(snapshot, HOW_TO_READ, Holds.CONTENT | Holds.ENEMIES)
+        for number, line in enumerate(text.splitlines()):
             write_cell(about, number, 0, line)
     with zipfile.ZipFile(buffer) as archive:
         parts = {name: archive.read(name) for name in sorted(archive.namelist())}
-    return one_file(snapshot, "xlsx", "xlsx", zipped(parts))
+    return one_file(snapshot, "xlsx", "xlsx", zipped(parts), {README: text.encode()})
 
 
 def _columns() -> list[str]:

@@ -52,7 +52,7 @@ class NewForms(ItemSource):
 class Printing(serializers.Serializer):
     first = serializers.IntegerField(default=1)
     last = serializers.IntegerField(required=False)
-    copies = serializers.IntegerField(default=1, help_text="Persons for each booklet in the sheet.")
+    copies = serializers.IntegerField(default=1, help_text="Of each booklet, in the sheet.")
 
 
 class BookletRelease(serializers.Serializer):
@@ -65,7 +65,7 @@ class Designs(BankView):
     @extend_schema(tags=["designs"], responses=DesignSummaryShape(many=True))
     def get(self, request: Request, bank: str) -> Response:
         """The bank's pilots and assembled forms, newest first."""
-        return self.listing(self.bank.designs.defer("booklets"))
+        return self.listing(self.bank.designs.defer("booklets", "left_out"))
 
 
 class Pilots(BankView):

@@ -53,7 +53,11 @@ _GROUPS = {
         ("exposure_control", _("Exposure control"), ""),
         ("among_best", _("Random among the best …"), ""),
         ("max_exposure", _("Sympson–Hetter ceiling"), _("The share of tests an item may be in.")),
-        ("pretest_slots", _("Pretest slots"), _("Unscored new items, on top of the length.")),
+        (
+            "pretest_slots",
+            _("Pretest slots"),
+            _("Unscored, on top of the length. Approved items without parameters fill them."),
+        ),
         ("rare_slots", _("Slots for rarely seen items"), _("They give the drift watch data.")),
     ],
 }
@@ -81,10 +85,11 @@ class CatSettingsForm(forms.Form):
             balance.choices = [choice for choice in balance.choices if choice[0] != "blueprint"]
 
     def cat_groups(self) -> Iterator[tuple[Any, list[forms.BoundField], bool]]:
-        """Each group's title and fields, and whether one of them has an error."""
+        """Each group's title and fields, and whether one has an error or is not the standard."""
+        standard = CatSettings().as_dict()
         for title, group in _GROUPS.items():
             fields = [self[name] for name, _label, _help in group]
-            yield title, fields, any(field.errors for field in fields)
+            yield title, fields, any(f.errors or f.initial != standard[f.name] for f in fields)
 
     def clean(self) -> dict[str, Any]:
         values = dict(self.given)

@@ -1,9 +1,11 @@
 """Pilot designs and assembled forms, and their way onto paper."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Any
 
 from django import forms
+from django.db.models import Count
 from django.http import HttpResponse
 from django.urls import path
 from django.utils.translation import gettext
@@ -12,11 +14,16 @@ from django.utils.translation import gettext_lazy as _
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can
 from itembank.items.formats import numbers_in
+from itembank.items.models import ItemVersion
 from itembank.pages.base import FORM, Visit, attachment, attempt, bank_page, bound
 from itembank.pages.blueprint_form import BlueprintForm
 from itembank.pools import designs, printing
 from itembank.pools.cat_settings import LONGEST, CatSettings
+from itembank.pools.models import Design
 from itembank.pools.saved import find_pool
+
+USUAL_LENGTH = 12
+MOST_COPIES = 100  # that the form suggests
 
 
 class NumbersField(forms.CharField):
@@ -46,11 +53,17 @@ class PilotForm(DesignForm):
     def __init__(self, *args: Any, bank: Bank, **options: Any) -> None:
         super().__init__(*args, **options)
         self.domains = list(bank.domains.prefetch_related("pools"))
+        approved = ItemVersion.objects.filter(item__bank=bank).current()
+        self.approved = dict(approved.values_list("item__domain").annotate(Count("pk")))
         sizes: dict[str, Any] = {"min_value": 1, "max_value": LONGEST, "required": False}
         for domain in self.domains:
+            only = self.approved.keys() == {domain.pk}
+            usual = min(self.approved[domain.pk], USUAL_LENGTH) if only else None
             pools = [("", _("All items")), *((p.name, p.name) for p in domain.pools.all())]
             self.fields |= {
-                f"length-{domain.code}": forms.IntegerField(label=_("Items a booklet"), **sizes),
+                f"length-{domain.code}": forms.IntegerField(
+                    label=_("Items a booklet"), initial=usual, **sizes
+                ),
                 f"block-{domain.code}": forms.IntegerField(
                     label=_("In blocks of"), initial=1, **sizes
                 ),
@@ -59,9 +72,10 @@ class PilotForm(DesignForm):
                 ),
             }
 
-    def sections(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
+    def sections(self) -> Iterator[tuple[Any, int, list[forms.BoundField]]]:
         for domain in self.domains:
-            yield domain, [self[f"{name}-{domain.code}"] for name in ("length", "block", "pool")]
+            fields = [self[f"{name}-{domain.code}"] for name in ("length", "block", "pool")]
+            yield domain, self.approved.get(domain.pk, 0), fields
 
     def clean(self) -> dict[str, Any]:
         values, sections = self.cleaned_data, []
@@ -113,7 +127,16 @@ class AssemblyForm(BlueprintForm, DesignForm):
 class PrintForm(forms.Form):
     first = forms.IntegerField(label=_("From booklet"), initial=1, min_value=1)
     last = forms.IntegerField(label=_("To booklet"), min_value=1)
-    copies = forms.IntegerField(label=_("Persons for each"), initial=1, min_value=1)
+    copies = forms.IntegerField(
+        label=_("Copies of each booklet"),
+        min_value=1,
+        help_text=_("One for each person. The sheet has rows for all of them."),
+    )
+
+    def __init__(self, *args: Any, design: Design) -> None:
+        count = len(design.booklets)
+        copies = min(ceil(design.report.get("persons", 1) / count), MOST_COPIES)
+        super().__init__(*args, initial={"last": min(count, printing.AT_ONCE), "copies": copies})
 
 
 class FormReleaseForm(forms.Form):
@@ -122,7 +145,9 @@ class FormReleaseForm(forms.Form):
 
 @bank_page("designs")
 def design_list(visit: Visit) -> HttpResponse:
-    return visit.render("pools/designs.html", page=visit.paginate(visit.bank.designs.all()))
+    return visit.render(
+        "pools/designs.html", page=visit.paginate(visit.bank.designs.defer("left_out"))
+    )
 
 
 @bank_page("designs", Can.MAINTAIN, FORM)
@@ -164,9 +189,11 @@ def design(visit: Visit, name: str) -> HttpResponse:
         return HttpResponse(printing.printed_booklets(visit.actor, found, **span))
 
     found = designs.find_design(visit.bank, name)
+    form = bound(PrintForm, visit.request, design=found)
+    if handed_out := attempt(form, hand_out):
+        return handed_out
     booklets = designs.booklets_of(found)
-    form = bound(PrintForm, visit.request, initial={"last": min(len(booklets), printing.AT_ONCE)})
-    return attempt(form, hand_out) or visit.render(
+    return visit.render(
         "pools/design.html",
         design=found,
         report=found.report,

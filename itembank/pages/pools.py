@@ -1,6 +1,7 @@
 """Saved pools."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -15,6 +16,7 @@ from itembank.loop.pools import recipe_of, save_pool
 from itembank.pages import cat_form
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.blueprint_form import BlueprintForm
+from itembank.pages.simulations import numbered
 from itembank.pools.blueprints import Blueprint
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.models import Pool
@@ -55,7 +57,7 @@ def pool(visit: Visit, name: str) -> HttpResponse:
     settings = cat_form.describe(CatSettings.of(found.cat_settings))
     for side in Blueprint.of(found.domain, found.blueprint).sides(found.domain):
         settings += side.counts.items()
-    releases = visit.bank.releases.filter(pool=found.name)
+    releases = visit.bank.releases.filter(pool=found.name).defer("left_out")
     context = {"pool": found, "settings": settings, "releases": releases}
     try:
         selection = recipe_of(found).select()
@@ -96,6 +98,8 @@ def _edit(visit: Visit, now: Definition, existing: Pool | None = None) -> HttpRe
         saved = save_pool(visit.actor, name, wanted, revision)
         return visit.redirect("pool", saved.name, saying=gettext("The pool is saved."))
 
+    for simulation in numbered(visit, "like")[:1]:
+        now = _as_simulated(now, simulation.request)
     initial: dict[str, Any] = {
         "purpose": now.purpose,
         "query": now.query,
@@ -115,6 +119,14 @@ def _edit(visit: Visit, now: Definition, existing: Pool | None = None) -> HttpRe
     return attempt(form, save) or visit.render(
         "pools/edit.html", form=form, pool=existing, domain=now.domain, query=now.query
     )
+
+
+def _as_simulated(pool: Definition, request: dict[str, Any]) -> Definition:
+    """The pool's own blueprint goes on giving the shares."""
+    settings = request["settings"] | {"subdomain_shares": {}, "demand_shares": {}}
+    if settings["content_balance"] == "blueprint":
+        del settings["content_balance"]
+    return replace(pool, cat_settings=settings, purpose=request["purpose"])
 
 
 urlpatterns = [

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Count
 from django.http import HttpResponse
 from django.urls import path
 from django.utils.translation import gettext
@@ -67,8 +66,8 @@ class TokenForm(forms.Form):
 
 @bank_page("releases")
 def release_list(visit: Visit) -> HttpResponse:
-    rows = visit.bank.releases.select_related("domain").annotate(size=Count("items"))
-    return visit.render("pools/list.html", page=visit.paginate(rows.order_by("-pk")))
+    rows = releases.listed_releases(visit.bank.releases.all())
+    return visit.render("pools/list.html", page=visit.paginate(rows))
 
 
 @bank_page("releases", Can.MAINTAIN, FORM)
@@ -100,11 +99,15 @@ def preview(visit: Visit) -> HttpResponse:
 def release(visit: Visit, name: str) -> HttpResponse:
     found = releases.find_release(visit.bank, name)
     entries = releases.entries_of(found)
+    withdrawn = releases.withdrawn(entries)
     return visit.render(
         "pools/release.html",
         release=found,
         page=visit.paginate(entries),
-        withdrawn=releases.withdrawn(entries),
+        corrected=withdrawn.filter(wrong_key=True),  # type: ignore[misc]
+        retired=withdrawn.filter(wrong_key=False),  # type: ignore[misc]
+        pool=visit.bank.pools.filter(name=found.pool).first(),
+        controlled=entries.filter(admission__isnull=False).exists(),
         settings=_test_of(found),
         others=found.domain.releases.exclude(pk=found.pk).values_list("name", flat=True),
     )
@@ -120,7 +123,9 @@ def compare(visit: Visit, name: str) -> HttpResponse:
     was, now = _facts_of(before), _facts_of(after)
     facts = [(label, was.get(label), now.get(label)) for label in was | now]
     differing = [fact for fact in facts if fact[1] != fact[2]]
-    return visit.render("pools/compare.html", comparison=comparison, settings=differing)
+    rows = [(kind, row) for kind in ("removed", "added", "changed") for row in comparison[kind]]
+    page = visit.paginate(rows, 100)
+    return visit.render("pools/compare.html", comparison=comparison, settings=differing, page=page)
 
 
 @bank_page("releases", Can.MAINTAIN, FORM)

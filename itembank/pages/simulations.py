@@ -89,13 +89,13 @@ def asked_for(visit: Visit) -> dict[str, Any]:
     """The request that the address names: of a simulation, release, pool or domain."""
     bank, asked = visit.bank, visit.request.GET
     if "like" in asked:
-        return _numbered(visit, "like")[0].request
+        return numbered(visit, "like")[0].request
     domain = asked.get("domain") or bank.domains.values_list("code", flat=True)[0]
     release, pool = asked.get("release", ""), asked.get("pool", "")
     return orders.request_for(bank, "" if release or pool else domain, release, pool).as_dict()
 
 
-def _numbered(visit: Visit, name: str) -> list[Simulation]:
+def numbered(visit: Visit, name: str) -> list[Simulation]:
     numbers = visit.request.GET.getlist(name)[:3]
     if not all(number.isdecimal() for number in numbers):
         raise Http404
@@ -117,7 +117,7 @@ def new_simulation(visit: Visit) -> HttpResponse:
     return attempt(form, start) or visit.render(
         "simulations/new.html",
         form=form,
-        releases=visit.bank.releases.filter(kind=Kind.POOL)[:8],
+        releases=visit.bank.releases.filter(kind=Kind.POOL).only("name", "bank")[:8],
         pools=visit.bank.pools.all()[:20],
     )
 
@@ -128,6 +128,7 @@ def simulation(visit: Visit, pk: int) -> HttpResponse:
     return visit.render(
         "simulations/simulation.html",
         simulation=found,
+        pool=visit.bank.pools.filter(name=found.request["pool"]).first(),
         summary=found.summary,
         details=found.details,
         settings=describe(CatSettings.of(found.request["settings"])),
@@ -140,7 +141,7 @@ def simulation(visit: Visit, pk: int) -> HttpResponse:
 
 @bank_page("simulation")
 def compare(visit: Visit) -> HttpResponse:
-    pair = _numbered(visit, "simulation")
+    pair = numbered(visit, "simulation")
     if len(pair) != 2:
         raise Refusal(gettext("Tick exactly two simulations to compare them."))
     return visit.render(
@@ -157,7 +158,7 @@ def chart(visit: Visit, name: str) -> HttpResponse:
 
     if name not in simulations.CHARTS:
         raise Http404
-    return simulations.draw(name, _numbered(visit, "simulation"))
+    return simulations.draw(name, numbered(visit, "simulation"))
 
 
 urlpatterns = [

@@ -13,7 +13,6 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, NotFound, Refusal
-from itembank.items.lookup import versions_of
 from itembank.items.models import ItemVersion
 from itembank.jobs.queue import Order
 from itembank.pools.cat_settings import Length, Theta
@@ -96,24 +95,22 @@ def store_design(actor: Actor, design: Design) -> None:
     audit.record(actor, design.bank, "designed", design)
 
 
-def booklets_of(design: Design) -> list[list[ItemVersion]]:
+def booklets_of(design: Design, first: int = 1, last: int | None = None) -> list[list[ItemVersion]]:
     """A key correction since takes the place of the version that it corrects."""
-    designed = ItemVersion.objects.filter(pk__in={pk for row in design.booklets for pk in row})
-    editions = {pk: rest for pk, *rest in designed.values_list("pk", "item", "edition")}
-    versions = versions_of(design.bank).filter(item__in=designed.values("item"))
-    newest = {(v.item_id, v.edition): v for v in versions.select_related("stimulus")}
-    return [[newest[editions[pk][0], editions[pk][1]] for pk in row] for row in design.booklets]
-
-
-def booklet_of(design: Design, number: int) -> list[ItemVersion]:
-    check_numbers(design, number, number)
-    return booklets_of(design)[number - 1]
-
-
-def check_numbers(design: Design, first: int, last: int) -> None:
+    last = len(design.booklets) if last is None else last
     if not 1 <= first <= last <= len(design.booklets):
         message = _("“{name}” has the booklets 1 to {last}.")
         raise NotFound(message.format(name=design, last=len(design.booklets)))
+    rows = design.booklets[first - 1 : last]
+    designed = ItemVersion.objects.filter(pk__among={pk for row in rows for pk in row})
+    texts = {pk: (item, n) for pk, item, n in designed.values_list("pk", "item", "edition")}
+    versions = ItemVersion.objects.filter(item__in=designed.values("item")).in_order()
+    newest = {(v.item_id, v.edition): v for v in versions.select_related("stimulus")}
+    return [[newest[texts[pk]] for pk in row] for row in rows]
+
+
+def booklet_of(design: Design, number: int) -> list[ItemVersion]:
+    return booklets_of(design, number, number)[0]
 
 
 @transaction.atomic

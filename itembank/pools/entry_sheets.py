@@ -37,8 +37,9 @@ def entry_sheet(name: str, booklets: Mapping[int, Sequence[ItemVersion]], copies
         sheet.write_row(1, 0, COLUMNS, bold)
         sheet.freeze_panes(2, 0)
         row = 2
+        known: dict[int, tuple[int, str]] = {}
         for number, versions in booklets.items():
-            hints = list(map(_hint, versions))
+            hints = [known.get(v.pk) or known.setdefault(v.pk, _hint(v)) for v in versions]
             for copy in range(1, copies + 1):
                 begun = _count_of_typed([column for column, _text in hints], row)
                 for at, (version, (column, text)) in enumerate(zip(versions, hints, strict=True)):

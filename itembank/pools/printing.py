@@ -1,6 +1,6 @@
 """Booklets on paper, with their answer key and the sheet for typing the answers in."""
 
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,10 @@ from itembank.errors import Refusal, some
 from itembank.items import markup, rights
 from itembank.items.models import ItemVersion, Status
 from itembank.items.versions import freeze
-from itembank.pools.designs import booklets_of, check_numbers
+from itembank.pools.designs import booklets_of
 from itembank.pools.media import media_reader
 from itembank.pools.models import Design
+from itembank.rows import batches
 
 AT_ONCE = 100  # booklets in one document; a browser's print preview gives up on more
 Booklets = dict[int, list[ItemVersion]]
@@ -32,7 +33,7 @@ def printed_booklets(actor: Actor, design: Design, first: int = 1, last: int | N
     if len(booklets) > AT_ONCE:
         raise Refusal(_("Print up to {limit} booklets at a time.").format(limit=AT_ONCE))
     _check_usable(design, booklets)
-    return _booklets(design, booklets)
+    return _booklets(design, booklets, _views(design, booklets))
 
 
 def printed_key(actor: Actor, design: Design, first: int = 1, last: int | None = None) -> str:
@@ -63,11 +64,14 @@ def printed_files(
         "style.css": Path(str(finders.find("itembank/style.css"))).read_bytes(),
     }
     address = reverse("media", args=[design.bank.slug, "-"]).removesuffix("-")
-    rest = iter(booklets.items())
-    while part := dict(islice(rest, AT_ONCE)):
-        html = _booklets(design, part, offline=True).replace(f'src="{address}', 'src="media/')
+    views = _views(design, booklets)
+    for part in map(dict, batches(booklets.items(), AT_ONCE)):
+        html = _booklets(design, part, views, offline=True).replace(
+            f'src="{address}', 'src="media/'
+        )
         files[f"booklets-{min(part)}-{max(part)}.html"] = html.encode()
-    shown = {name for v in _versions(booklets) for h in _html(v) for name in markup.media_in(h)}
+    markups = (html for version in _versions(booklets.values()) for html in _html(version))
+    shown = {name for html in markups for name in markup.media_in(html)}
     read_media = media_reader(design.bank)
     return files | {f"media/{name}": read_media(name) for name in sorted(shown)}
 
@@ -76,7 +80,7 @@ def unprintable(booklets: list[list[ItemVersion]]) -> list[str]:
     """Items whose wording is kept elsewhere, or that hold a recording."""
     return [
         version.structured_id
-        for version in _versions(dict(enumerate(booklets)))
+        for version in _versions(booklets)
         if not any(map(markup.shows_anything, _html(version)))
         or any(map(markup.recordings_in, _html(version)))
     ]
@@ -86,17 +90,15 @@ def unprintable(booklets: list[list[ItemVersion]]) -> list[str]:
 def _hand_out(actor: Actor, design: Design, what: str, first: int, last: int | None) -> Booklets:
     """Paper cannot follow an edit, so drafts on it are frozen."""
     require(actor, design.bank, Can.MAINTAIN)
-    last = len(design.booklets) if last is None else last
-    check_numbers(design, first, last)
     design.bank.lock()
-    booklets = dict(enumerate(booklets_of(design)[first - 1 : last], first))
-    freeze(_versions(booklets))
-    audit.record(actor, design.bank, "printed", design, what=what, first=first, last=last)
+    booklets = dict(enumerate(booklets_of(design, first, last), first))
+    freeze(_versions(booklets.values()))
+    audit.record(actor, design.bank, "printed", design, what=what, first=first, last=max(booklets))
     return booklets
 
 
 def _check_usable(design: Design, booklets: Booklets) -> None:
-    versions, today = _versions(booklets), timezone.localdate()
+    versions, today = _versions(booklets.values()), timezone.localdate()
     media, causes = rights.restricted_media(versions), []
     for version in versions:
         if version.status == Status.RETIRED:
@@ -108,26 +110,34 @@ def _check_usable(design: Design, booklets: Booklets) -> None:
         raise Refusal(message.format(causes=some(causes, 3, " ")))
 
 
-def _versions(booklets: Booklets) -> list[ItemVersion]:
-    return list(dict.fromkeys(version for row in booklets.values() for version in row))
+def _versions(booklets: Iterable[list[ItemVersion]]) -> list[ItemVersion]:
+    return list({version.pk: version for row in booklets for version in row}.values())
 
 
 def _html(version: ItemVersion) -> tuple[str, ...]:
     return (*(version.stimulus.pages if version.stimulus else ()), *version.content.html)
 
 
-def _booklets(design: Design, booklets: Booklets, **context: Any) -> str:
+def _views(design: Design, booklets: Booklets) -> dict[int, str]:
     """An item is in many booklets, and is rendered once."""
-    views = {
-        version: render_to_string("items/candidate.html", {"version": version, "bank": design.bank})
-        for version in _versions(booklets)
+    return {
+        v.pk: render_to_string("items/candidate.html", {"version": v, "bank": design.bank})
+        for v in _versions(booklets.values())
     }
-    pages = [(number, [views[version] for version in row]) for number, row in booklets.items()]
-    return render_to_string(
-        "pools/paper/booklets.html", {"design": design, "booklets": pages, **context}
-    )
+
+
+def _booklets(design: Design, booklets: Booklets, views: dict[int, str], **context: Any) -> str:
+    pages = [(number, [views[version.pk] for version in row]) for number, row in booklets.items()]
+    context |= {"design": design, "booklets": pages}
+    return render_to_string("pools/paper/booklets.html", context)
 
 
 def _key(design: Design, booklets: Booklets, **context: Any) -> str:
-    context |= {"design": design, "booklets": booklets.items()}
-    return render_to_string("pools/paper/key.html", context)
+    lines = {
+        version.pk: render_to_string("pools/paper/key_line.html", {"version": version})
+        for version in _versions(booklets.values())
+    }
+    pages = [(number, [lines[version.pk] for version in row]) for number, row in booklets.items()]
+    return render_to_string(
+        "pools/paper/key.html", {"design": design, "booklets": pages, **context}
+    )

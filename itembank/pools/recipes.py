@@ -79,7 +79,7 @@ class Recipe:
         """What it would take today. Every other item is named, with the reason."""
         versions = ItemVersion.objects.filter(item__domain=self.domain)
         if self.among is not None:
-            versions = versions.filter(item__in=self.among)
+            versions = versions.filter(item__among=self.among)
         in_use = versions.filter(is_latest=True) | versions.current()
         by_item: dict[int, Any] = {}
         for row in _outlines(in_use.order_by("item__number", "item__position", "number")):
@@ -153,7 +153,7 @@ class Recipe:
                 left_out.append(left_out_entry(row.structured_id, row.item__source_id, *obstacle))
             else:
                 keys.append(row.pk)
-        taken = ItemVersion.objects.filter(pk__in=keys)
+        taken = ItemVersion.objects.filter(pk__among=keys)
         records = current_records(taken)
         versions = {v.pk: v for v in taken.select_related("item__rights", "stimulus")}
         subdomains, demands = self.domain.subdomains.in_bulk(), self.domain.demands.in_bulk()

@@ -3,9 +3,10 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
+from itembank import rows
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank, Domain
@@ -65,7 +66,9 @@ def freeze_release(
         entries = _entries(release, selection, tuned)
         release.checksum = checksum_of(release, entries)
         release.save()
-        ReleaseItem.objects.bulk_create(entries)
+        for entry in entries:
+            entry.release = release
+        rows.create(entries)
         audit.record(actor, bank, "released", release, checksum=release.checksum)
     return release
 
@@ -77,6 +80,12 @@ def find_release(bank: Bank, name: str) -> Release:
 
 def entries_of(release: Release) -> QuerySet[ReleaseItem]:
     return release.items.select_related("version__item", "version__stimulus", "record")
+
+
+def listed_releases(releases: QuerySet[Release]) -> QuerySet[Release]:
+    """Newest first, with their `size`. What a release of a large domain leaves out is megabytes."""
+    sizes = ReleaseItem.objects.filter(release=OuterRef("pk")).order_by("-place").values("place")
+    return releases.select_related("domain").defer("left_out").annotate(size=Subquery(sizes[:1]))
 
 
 def withdrawn(entries: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem]:
@@ -131,10 +140,11 @@ def _tune(recipe: Recipe) -> Tuned:
 def _entries(release: Release, selection: Selection, tuned: Tuned) -> list[ReleaseItem]:
     versions = {version.item_id: version for version, _record in selection.taken}
     enemies = enemies_among(selection.versions, sharing_stimulus=release.kind == Kind.POOL)
-    media = rights.restricted_media(versions.values())
+    media = rights.restricted_media(
+        ItemVersion.objects.filter(pk__among=[version.pk for version in selection.versions])
+    )
     return [
         ReleaseItem(
-            release=release,
             place=place,
             version=version,
             record=record,

@@ -99,6 +99,8 @@ def test_the_filled_in_sheet_imports_with_booklet_and_positions(maths, pilot, co
         assert cell.number_format == "@"
         cell.value = text if person.value.endswith("-1") else None  # second copies stay unused
     book.save(tmp_path / "answers.xlsx")
+    with pytest.raises(CommandError, match="may hold typed answers"):
+        command("print-booklets", "main", "p", "--out", tmp_path)
     assert command("import-responses", "main", tmp_path / "answers.xlsx")["persons"] == 6
     rows = read_batch(maths.bank.batches.get(), ["booklet"])
     assert set(rows.select("covariate:booklet", "position", "version").rows()) == {
@@ -255,7 +257,10 @@ def test_pages_lead_from_a_pilot_to_paper_and_from_forms_to_a_release(maths, sig
     client.post(pages + "new-forms/?domain=M", fields | {"theta": "−1, 0,5"})
     run_jobs()
     assert b"7 booklets are ready" in client.get(job).content
-    assert b"Exactly balanced" in client.get(pages + "designs/p/").content
+    assert b"7 approved items" in client.get(pages + "new-pilot/").content
+    page = client.get(pages + "designs/p/")
+    assert b"Exactly balanced" in page.content
+    assert page.context["form"]["copies"].value() == 34  # 234 persons on 7 booklets
     paper = client.post(pages + "designs/p/", {"first": 2, "last": 3, "copies": 1}).content
     assert paper.count(b'class="candidate"') == 6
     assert find_design(maths.bank, "f").report["theta"] == [-1, 0.5]

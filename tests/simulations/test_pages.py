@@ -72,3 +72,14 @@ def test_a_test_whose_pool_has_changed_must_start_again(maths, pool, client):
 
 def test_only_maintainers_try_a_test(pool, signed_in):
     assert signed_in("author").get(BANK + "try-test/").status_code == 403
+
+
+def test_a_simulations_settings_are_carried_into_a_pool(bank, pool, client, simulate):
+    number = simulate("--domain", "M", "--length", 5, "--reliability", 0.3, "--max-se", 0.9)["id"]
+    page = client.get(f"{BANK}simulations/{number}/").text
+    address = re.search(r'href="([^"]+)">Use these settings', page)[1].replace("&amp;", "&")
+    form = client.get(address).context["form"]
+    fields = {field.name: field.value() for field in form if field.value() is not None}
+    saved = client.post(address, fields | {"name": "p"}, follow=True)
+    assert bank.pools.get().cat_settings == bank.simulations.get().request["settings"]
+    assert "try-test/?pool=p" in saved.text

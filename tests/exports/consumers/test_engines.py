@@ -9,6 +9,8 @@ from textwrap import dedent
 import numpy as np
 import pytest
 
+from exports.formats import mirtcat
+from exports.snapshot import snapshot_of
 from tests.exports.releases import (
     ANSWERS,
     MIXED,
@@ -170,6 +172,21 @@ def test_mirtcat_simulates_whole_tests_in_which_enemies_never_meet(maths, instal
     for test in run_r(installed, folder, code):
         assert (len(set(test)), sum(row % 5 == 1 for row in test)) == (25, 1)
         assert {(row - 1) % 4 for row in test[:4]} == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("enemies", [False, True])
+def test_mirtcat_passes_over_items_that_are_not_admitted(maths, installed, tmp_path, enemies):
+    specs = {str(n): Spec(curve=rasch(n / 2), shares_passage=enemies and n > 3) for n in range(6)}
+    snapshot = snapshot_of(release_of(maths, specs))
+    items = [
+        replace(item, admission=float(n not in (1, 2))) for n, item in enumerate(snapshot.items)
+    ]
+    code = """mirtCAT(
+        mo = mo, design = c(design, min_SEM = 0, max_items = 3), criteria = "MI", start_item = "MI",
+        local_pattern = generate_pattern(mo, Theta = 1))$items_answered"""
+    folder = saved(mirtcat.export(replace(snapshot, items=tuple(items))), tmp_path)
+    given = set(run_r(installed, folder, code))
+    assert (len(given), given & {2, 3}) == (3, set())
 
 
 def test_the_mirtcat_script_scores_as_the_bank_does(pool, installed, tmp_path):

@@ -2,8 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from itembank.accounts.actors import OPERATOR
 from itembank.commands.base import BankCommand, Result, write_files
+from itembank.errors import Refusal
 from itembank.pools.designs import find_design
 from itembank.pools.printing import printed_files
 
@@ -17,8 +20,11 @@ class Command(BankCommand):
         add("--out", metavar="DIR", type=Path, required=True)
         add("--first", type=int, default=1, metavar="N", help="the first booklet")
         add("--last", type=int, metavar="N", help="the last booklet")
-        add("--copies", type=int, default=1, metavar="N", help="persons for each, in the sheet")
+        add("--copies", type=int, default=1, metavar="N", help="of each booklet, in the sheet")
 
     def run(self, design: str, out: Path, **options: Any) -> Result:
+        if (sheet := out / "answers.xlsx").exists():
+            message = _("{sheet} may hold typed answers. Move it, or choose another folder.")
+            raise Refusal(message.format(sheet=sheet))
         files = printed_files(OPERATOR, find_design(self.bank, design), **options)
         return {"files": write_files(out, files)}
