@@ -18,6 +18,7 @@ class Immutable(models.Model):
 
     frozen_when: ClassVar[str] = "TRUE"  # SQL on the row OLD
     still_changeable: ClassVar[tuple[str, ...]] = ()
+    deletable: ClassVar[bool] = False  # where foreign keys protect every row that matters
 
     class Meta:
         abstract = True
@@ -45,10 +46,9 @@ def install_triggers(using: str = "default", **_: Any) -> None:
                 for field in model._meta.fields
                 if field.name not in model.still_changeable
             )
-            conditions = {
-                "update": f"({model.frozen_when}) AND ({changed})",
-                "delete": model.frozen_when,
-            }
+            conditions = {"update": f"({model.frozen_when}) AND ({changed})"}
+            if not model.deletable:
+                conditions["delete"] = model.frozen_when
             for event, condition in conditions.items():
                 cursor.execute(
                     f"CREATE TRIGGER {table}_no_{event} BEFORE {event} ON {table} "
