@@ -31,7 +31,10 @@ def require_change(version: ItemVersion) -> tuple[str, str]:
 
 @transaction.atomic
 def record_decision(actor: Actor, version: ItemVersion, action: Action, reason: str) -> Decision:
-    """Closes the alarm, and retires the item or sends it to revision if that was decided."""
+    """Closes the alarm, and retires the item or sends it to revision if that was decided.
+
+    After a recalibration the alarm lasts as long as the old parameters do.
+    """
     bank = version.item.bank
     require(actor, bank, Can.MAINTAIN)
     bank.lock()
@@ -43,7 +46,8 @@ def record_decision(actor: Actor, version: ItemVersion, action: Action, reason: 
     decision = version.drift_decisions.create(
         action=action, reason=reason, since=change[0], through=change[1], user=actor.user
     )
-    settle(actor, version.tasks.filter(kind=ALARM), f"{action.label}. {reason}".strip())
+    if action != Action.RECALIBRATE:
+        settle(actor, version.tasks.filter(kind=ALARM), f"{action.label}. {reason}".strip())
     audit.record(actor, bank, "decided on the drift of", version, action=action, reason=reason)
     if action == Action.RETIRE:
         retire(actor, version.item, reason or _("It has drifted."))

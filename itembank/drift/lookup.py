@@ -70,15 +70,16 @@ def status_counts(domain: Domain) -> dict[str, int]:
     return dict.fromkeys(DriftStatus.values, 0) | dict(counts)
 
 
-def unadopted_recalibrations(bank: Bank) -> QuerySet[Decision]:
-    """The alarm is closed, but the old parameters still hold until someone adopts the new."""
+def awaiting_adoption(bank: Bank) -> set[int]:
+    """The IDs of the versions whose recalibration was decided on, but not adopted yet."""
     later = {"version": OuterRef("version"), "at__gt": OuterRef("at")}
-    return Decision.objects.filter(
+    decisions = Decision.objects.filter(
         ~Exists(Adoption.objects.filter(**later)),
         ~Exists(Decision.objects.filter(**later)),
         action=Action.RECALIBRATE,
         version__bank=bank,
-    ).exclude(version__status=Status.RETIRED)
+    )
+    return set(decisions.values_list("version", flat=True))
 
 
 def find_watched(bank: Bank, name: str) -> ItemVersion:

@@ -8,7 +8,7 @@ from itembank.accounts.actors import Actor
 from itembank.analyses.orders import calibration_order
 from itembank.banks.permissions import Can, require
 from itembank.drift.decisions import record_decision, require_change
-from itembank.drift.lookup import check_order, unadopted_recalibrations
+from itembank.drift.lookup import awaiting_adoption, check_order
 from itembank.drift.models import Action
 from itembank.items.models import ItemVersion
 from itembank.jobs.models import Job, State
@@ -35,7 +35,7 @@ def decide(
 def run_to_adopt(version: ItemVersion) -> int | None:
     """The ID of the run that a decision to recalibrate made, for as long as it waits."""
     bank = version.item.bank
-    if not unadopted_recalibrations(bank).filter(version=version).exists():
+    if version.pk not in awaiting_adoption(bank):
         return None
     jobs = bank.jobs.filter(
         kind="calibrate", state=State.DONE, arguments__decision__id=str(version)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
 from itembank.banks.models import Bank, Domain
-from itembank.drift.lookup import unadopted_recalibrations
-from itembank.drift.models import Decision, Verdict
+from itembank.drift.lookup import awaiting_adoption
+from itembank.drift.models import Verdict
 from itembank.items.lookup import latest_versions, versions_of
 from itembank.items.models import UNAPPROVED, Status
 from itembank.loop.filters import NEEDS, in_need
@@ -46,7 +46,7 @@ class Overview:
     alarms: int
     needs: dict[str, int]  # items, for each key of NEEDS
     tasks: list[Task]
-    unadopted: list[Decision]
+    unadopted: set[int]  # the IDs of versions whose alarm only waits for an adoption
     outdated_releases: list[Release]
 
     @property
@@ -66,8 +66,7 @@ class Overview:
 
     @property
     def all_is_well(self) -> bool:
-        waiting = (self.unapproved, self.unadopted, self.outdated_releases, *self.needs.values())
-        return not any(waiting)
+        return not (self.unapproved or self.outdated_releases or any(self.needs.values()))
 
 
 def overview_of(bank: Bank) -> Overview:
@@ -76,7 +75,6 @@ def overview_of(bank: Bank) -> Overview:
     tasks = pending_tasks(bank)
     answered = BatchItem.objects.filter(version__item=OuterRef("item"))
     rescored = latest.exclude(edition=F("number")).filter(Exists(answered))
-    unadopted = unadopted_recalibrations(bank).select_related("version__item")
     return Overview(
         domains=domains,
         items=sum(summary.items for summary in domains),
@@ -91,7 +89,7 @@ def overview_of(bank: Bank) -> Overview:
         alarms=tasks.filter(kind=ALARM).count(),
         needs={need: in_need(bank, latest, need).count() for need in NEEDS},
         tasks=_most_pressing(tasks),
-        unadopted=list(unadopted[:TASKS_SHOWN]),
+        unadopted=awaiting_adoption(bank),
         outdated_releases=_outdated_releases(bank),
     )
 

@@ -63,16 +63,16 @@ def dashboard(visit: Visit) -> HttpResponse:
         domain=domain,
         alarms=alarms.get(domain.pk),
         watch=watch,
-        last_cohort=watch and watch.summary["cohorts"] and watch.summary["cohorts"][-1],
+        last_cohort=watch
+        and verdicts.exclude(n=0, since="").exists()
+        and watch.summary["cohorts"][-1],
         up_to_date=lookup.is_up_to_date(domain),
         checking=visit.bank.jobs.filter(
             kind=order.kind, arguments=order.arguments, state__in=UNFINISHED
         ).exists(),
         counts=lookup.status_counts(domain),
         page=visit.paginate(verdicts),
-        unadopted=set(
-            lookup.unadopted_recalibrations(visit.bank).values_list("version", flat=True)
-        ),
+        unadopted=lookup.awaiting_adoption(visit.bank),
     )
 
 
@@ -89,7 +89,8 @@ def item_drift(visit: Visit, id: str) -> HttpResponse:
     def act(action: str, reason: str) -> HttpResponse:
         job = decide(visit.actor, version, action, reason)
         if action == Action.RECALIBRATE:
-            return visit.redirect("job", job.pk)
+            news = gettext("The alarm stays open until you adopt the new estimate.")
+            return visit.redirect("job", job.pk, saying=news)
         if action == Action.ACCEPT:
             return visit.redirect("item-drift", id, saying=gettext("The change is accepted."))
         if action == Action.RETIRE:

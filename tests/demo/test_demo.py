@@ -33,6 +33,9 @@ def test_the_demo_shows_its_story_and_leaves_a_real_bank_of_the_same_name_alone(
     assert [str(t.version) for t in tasks.filter(kind="likely_miskey")] == [
         id for id, i in items.items() if i.typed_key
     ]
+    assert {str(t.version) for t in tasks} == {
+        id for id, i in items.items() if i.drift or i.typed_key
+    }
     assert len(to_review(Actor(user), bank)) == 2
     assert bank.rights.get().until - timezone.localdate() < timedelta(days=30)
     assert bank.simulations.get().details["by_time"]

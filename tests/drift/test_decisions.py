@@ -22,7 +22,7 @@ def pool(maths, command):
     """With an open alarm on its first item, which a release holds."""
     versions = banked_pool(maths)
     command("release", "main", "--domain", "M", "--name", "first")
-    for month in (2, 3, 4, 5):
+    for month in (3, 4, 5):
         add_month(versions, month)
     assert command("drift", "main", "--domain", "M")["items"][0]["alarm"]
     return versions
@@ -70,7 +70,7 @@ def test_a_recalibration_uses_the_answers_since_the_change_and_waits_for_a_perso
 ):
     run = command("decide", "main", ID, "recalibrate")["run"]
     assert current_records(pool)[pool[0].pk].b == B[0]
-    assert alarms_after() == []
+    assert alarms_after() == [ID]
     command("adopt", "main", run)
     record = current_records(pool)[pool[0].pk]
     assert (record.n, record.since) == (1000, "2026-04")

@@ -43,17 +43,16 @@ def test_each_page_leads_on_from_an_alarm_to_the_next_release(
     maintainer.post(EVIDENCE, {"action": "recalibrate"})
     run_jobs()
     run = bank.runs.get()
-    assert links(maintainer, OVERVIEW)["See the estimate"] == EVIDENCE
+    assert links(maintainer, OVERVIEW)["Adopt the new estimate"] == EVIDENCE
     assert links(maintainer, DRIFT)["Adopt"] == EVIDENCE
     assert links(maintainer, EVIDENCE)["See the estimate"].endswith(f"/{run.pk}/")
 
     command("adopt", "main", run.pk)
     assert "this verdict is about the old ones" in maintainer.get(EVIDENCE).text
-    assert links(maintainer, OVERVIEW).keys() & {"See the estimate", "Release again"} == {
-        "Release again"
-    }
+    assert links(maintainer, OVERVIEW)["Release again"] == "/banks/main/new-release/?domain=M"
 
     command("release", "main", "--domain", "M", "--name", "second")
+    command("drift", "main", "--domain", "M")
     assert overview_of(bank).all_is_well
 
 
