@@ -1,8 +1,8 @@
 """One row for each answer of an examined file, and the checks that span rows."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,6 @@ from itembank.imports.tables.table import MAX_PROBLEMS, fault, faults_in
 from itembank.responses.batches import COLUMNS, COVARIATE
 
 _ENTRY = {"item": pl.UInt32} | {name: COLUMNS[name] for name in ("version", *Value._fields)}
-_NEEDED = ("item", "version", "state")
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,6 @@ class Answers:
     index: np.ndarray  # of each answer's row in the table
     persons: pl.Series  # an index into the file's identifiers
     frame: pl.DataFrame  # its other columns, as far as the file fills them
-
-    def filter(self, keep: np.ndarray) -> Self:
-        return type(self)(self.index[keep], self.persons.filter(keep), self.frame.filter(keep))
 
 
 def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
@@ -40,15 +36,17 @@ def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
     used = np.full(len(examined.persons), row_by_row)
     if not row_by_row:
         used[index] = True
-    persons = examined.persons
-    by_row = circumstances(layout, options, used)
-    by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
-    if not row_by_row:
-        rows = pl.Series(index)
-        persons, *by_row = (_compact(values).gather(rows) for values in (persons, *by_row))
-    frame = pl.DataFrame([one for one in entries if one.name in _NEEDED or one.count()])[entry]
-    answers = Answers(index, persons, frame.hstack(by_row))
-    _check_twice(examined, _named(examined, answers))
+    rows = None if row_by_row else pl.Series(index)
+    persons = _repeated(examined.persons, rows)
+    with ThreadPoolExecutor() as beside:
+        doubled = beside.submit(_doubled, examined, persons, entries["item"], entry)
+        by_row = circumstances(layout, options, used)
+        by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
+        at = pl.Series(entry)
+        stored = [column.gather(at) for column in entries.drop("item") if column.count()]
+        frame = pl.DataFrame([*stored, *(_repeated(values, rows) for values in by_row)])
+    answers = Answers(index, persons, frame)
+    _check_persons(examined, answers, doubled.result())
     _account(examined, used)
     return answers
 
@@ -67,33 +65,40 @@ def _entries(examined: Examined) -> pl.DataFrame:
     return pl.DataFrame(stored, _ENTRY, orient="row")
 
 
-def _compact(values: pl.Series) -> pl.Series:
-    """A wide file's covariate is repeated for each answer, which as text would fill the memory."""
-    return values.cast(pl.Categorical) if values.dtype == pl.String else values
+def _repeated(values: pl.Series, rows: pl.Series | None) -> pl.Series:
+    """A row's value for each of its answers. As text, a wide file's covariates fill the memory."""
+    if rows is None:
+        return values
+    return (values.cast(pl.Categorical) if values.dtype == pl.String else values).gather(rows)
 
 
-def _named(examined: Examined, answers: Answers) -> Answers:
+def _doubled(
+    examined: Examined, persons: pl.Series, items: pl.Series, entry: np.ndarray
+) -> np.ndarray | None:
+    """A key for each answer's person and item, if any two are equal."""
+    count = len(examined.cells.slots)
+    keys = persons.to_numpy().astype(np.min_scalar_type(len(examined.identifiers) * count))
+    keys *= count
+    keys += items.fill_null(0).to_numpy().astype(keys.dtype).take(entry)
+    ordered = np.sort(keys)
+    return keys if (ordered[1:] == ordered[:-1]).any() else None
+
+
+def _check_persons(examined: Examined, answers: Answers, keys: np.ndarray | None) -> None:
     """Messages name rows and never persons, since an identifier may be a name."""
-    if not examined.identifiers.has_nulls():
-        return answers
+    if keys is None and not examined.identifiers.has_nulls():
+        return
     layout = examined.layout
-    unnamed = examined.identifiers.is_null().gather(answers.persons).to_numpy()
-    rows = layout.table.rows.gather(np.unique(answers.index[unnamed]))
-    layout.faults.append(faults_in(rows, layout.person_column, "person", _("No person is named.")))
-    return answers.filter(~unnamed)
-
-
-def _check_twice(examined: Examined, answers: Answers) -> None:
-    layout, items = examined.layout, len(examined.cells.slots)
-    key = answers.persons.to_numpy().astype(np.min_scalar_type(len(examined.identifiers) * items))
-    key *= items
-    key += answers.frame["item"].to_numpy()
-    ordered = np.sort(key)
-    if not (ordered[1:] == ordered[:-1]).any():
+    rows = layout.table.rows.gather(answers.index)
+    named = examined.identifiers.is_not_null().gather(answers.persons)
+    unnamed = rows.filter(~named).unique()
+    layout.faults.append(
+        faults_in(unnamed, layout.person_column, "person", _("No person is named."))
+    )
+    if keys is None:
         return
     attempt = answers.frame["attempt"].fill_null(1) if "attempt" in answers.frame else 1
-    rows = layout.table.rows.gather(answers.index)
-    frame = pl.DataFrame({"key": key, "attempt": attempt, "row": rows})
+    frame = pl.DataFrame({"key": keys, "attempt": attempt, "row": rows}).filter(named)
     frame = frame.with_columns(first=pl.col("row").first().over("key", "attempt"))
     twice = frame.filter(~pl.struct("key", "attempt").is_first_distinct())
     for row, first in twice.select("row", "first").unique().sort("row").head(MAX_PROBLEMS).rows():

@@ -92,8 +92,8 @@ class ItemNames:
         if not (wanted := {item for item in items if item not in self._versions}):
             return
         versions = ItemVersion.objects.filter(item__among=wanted).order_by("number")
-        for item, *entry in versions.values_list("item", "pk", "structured_id", "status"):
-            self._versions.setdefault(item, []).append(tuple(entry))
+        for row in versions.values_list("item", "pk", "structured_id", "status"):
+            self._versions.setdefault(row[0], []).append(row[1:])
 
     @cached_property
     def _prefixes(self) -> set[str]:
