@@ -17,7 +17,7 @@ from itembank.items.lookup import latest_versions
 from itembank.items.markup import formula
 from itembank.items.rights.evidence import add_evidence
 from itembank.items.rights.origin import set_origin
-from itembank.loop.bulk import chosen_from
+from itembank.loop.bulk import BulkChange, preview
 from itembank.reviews.remarks import remark
 from itembank.reviews.writing import Wanted, assign_writing
 from tests.builders import make_items
@@ -123,7 +123,11 @@ TWO_ROWS = table(*(SUM | {"id": id} for id in ("M0081111", "M0091111")))
             2,
             lambda bank: deck_export.select(OPERATOR, bank, latest_versions(bank)),
         ),
-        ("loop.bulk.MAX_ITEMS", 2, lambda bank: chosen_from(latest_versions(bank))),
+        (
+            "loop.bulk.MAX_ITEMS",
+            2,
+            lambda bank: preview(OPERATOR, bank, latest_versions(bank), BulkChange(retire="Old")),
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -83,7 +83,7 @@ class Items(ItemView):
     def get(self, request: Request, bank: str) -> Response:
         """The latest version of each item. A custom field filters under its `key`."""
         chosen = ItemFilter.of_view(self.actor, self.bank, request.query_params)
-        return self.listing(chosen.checked(), describe_items)
+        return self.listing(chosen.keys(), describe_items)
 
     @extend_schema(request=NewItem, responses={201: ItemDetailShape})
     def post(self, request: Request, bank: str) -> Response:

@@ -39,7 +39,7 @@ class Queue(QueueView):
         queue = {
             "to_review": queues.to_review(self.actor, self.bank),
             "to_write": writing.open_writing(self.bank, self.actor.user),
-            "drafts": queues.own_drafts(self.actor, self.bank)[:200],
+            "drafts": queues.own_drafts(self.actor, self.bank)[: queues.SHOWN],
         }
         return Response(QueueShape(queue).data)
 
@@ -60,7 +60,10 @@ class ReviewAssignments(QueueView):
     @extend_schema(responses=EntryShape(many=True))
     def get(self, request: Request, bank: str) -> Response:
         """Everyone's open reviews, by due date."""
-        return self.listing(queues.entries(self.bank, open_assignments(self.bank)))
+        return self.listing(
+            queues.in_turn(open_assignments(self.bank)),
+            lambda page: EntryShape(queues.entries(page), many=True).data,
+        )
 
 
 class OneReviewAssignment(QueueView):

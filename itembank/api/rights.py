@@ -12,7 +12,7 @@ from itembank.api.items import ItemView
 from itembank.api.shapes.items import RightsShape, describe_item
 from itembank.api.shapes.rights import ConcernShape, EvidenceShape, LicenceShape, MediaRightsShape
 from itembank.banks.permissions import Can
-from itembank.items.lookup import find_version
+from itembank.items.lookup import find_versions
 from itembank.items.media import find_media
 from itembank.items.rights import evidence, origin, terms, usability
 
@@ -34,7 +34,7 @@ class ChangedLicence(RightsShape):
 
 
 class LicensedItems(serializers.Serializer):
-    items = serializers.ListField(child=serializers.CharField(), min_length=1, max_length=1000)
+    items = serializers.ListField(child=serializers.CharField(), min_length=1)
 
 
 class EvidenceUpload(serializers.Serializer):
@@ -98,7 +98,7 @@ class LicenceItems(RightsView):
     def post(self, request: Request, bank: str, pk: int) -> Response:
         """Give items this licence. Each keeps its source."""
         rights = terms.find_rights(self.bank, pk)
-        items = [find_version(self.bank, id).item for id in self.given(LicensedItems)["items"]]
+        items = [each.item for each in find_versions(self.bank, self.given(LicensedItems)["items"])]
         terms.set_rights(self.actor, self.bank, items, None, rights)
         return self.licence(pk)
 

@@ -8,7 +8,7 @@ from itembank.api.base import BankView
 from itembank.api.shapes.items import ItemShape, describe_items
 from itembank.banks.permissions import Can
 from itembank.items import stimuli
-from itembank.items.lookup import find_version
+from itembank.items.lookup import find_versions
 
 
 class NewStimulus(serializers.Serializer):
@@ -71,15 +71,15 @@ class StimulusItems(StimulusView):
     def get(self, request: Request, bank: str, pk: int) -> Response:
         """The items whose latest version shows the stimulus."""
         shared = stimuli.find_stimulus(self.bank, pk).stimulus
-        return self.listing(stimuli.items_with(shared), describe_items)
+        return self.listing(stimuli.items_with(shared).values_list("pk", flat=True), describe_items)
 
     @extend_schema(request=Pinning, responses=ItemShape(many=True))
     def post(self, request: Request, bank: str, pk: int) -> Response:
         """Make the items show a version of it. For a frozen item, that starts its next version."""
         given = self.given(Pinning)
         shared = stimuli.find_stimulus(self.bank, pk, given.get("version"))
-        items = [find_version(self.bank, id) for id in given["items"]]
-        return self.listing(stimuli.pin(self.actor, shared, items), describe_items)
+        pinned = stimuli.pin(self.actor, shared, find_versions(self.bank, given["items"]))
+        return self.listing([version.pk for version in pinned], describe_items)
 
 
 urlpatterns = [

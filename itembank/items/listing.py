@@ -5,7 +5,7 @@ every filter lets many through, walk an index in the list's order and stop when 
 No database can tell which applies from a query's text, so a bounded count asks each filter.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,8 +66,14 @@ class Listing:
         if len(found) > FEW:
             self.tests_rows = True
             return versions.filter(Exists(rows.filter(**{link: OuterRef(to)})))
+        return self.only(versions, found, to)
+
+    def only(
+        self, versions: VersionQuerySet, keys: Iterable[int], to: str = "item"
+    ) -> VersionQuerySet:
+        """Those whose field `to` is one of the keys, which the list then starts from."""
         self.is_short = True
-        return versions.filter(**{f"{to}__in": found})
+        return versions.filter(**{f"{to}__among": keys})
 
     def in_bank(self, versions: VersionQuerySet) -> VersionQuerySet:
         """The last step."""

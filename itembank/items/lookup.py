@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
-from itembank.errors import NotFound
-from itembank.items.models import Item, ItemVersion, VersionQuerySet
+from itembank.errors import NotFound, some
+from itembank.items.models import ItemVersion, VersionQuerySet
 
 
 def versions_of(bank: Bank) -> VersionQuerySet:
@@ -15,29 +14,35 @@ def versions_of(bank: Bank) -> VersionQuerySet:
 
 
 def latest_versions(bank: Bank) -> VersionQuerySet:
-    """One row for each item."""
-    return versions_of(bank).filter(is_latest=True)
+    """One row for each item, from an index that has them in this order."""
+    latest = ItemVersion.objects.filter(bank=bank, is_latest=True)
+    return latest.in_order().order_by("place", "item_id")
 
 
 def find_version(bank: Bank, name: str) -> ItemVersion:
     """A structured ID names that version, and a source ID the item's latest."""
-    by_id = versions_of(bank).filter(issued_ids__bank=bank, issued_ids__text=name.upper())
-    by_source = latest_versions(bank).filter(item__source_id=name).exclude(item__source_id="")
-    if version := by_id.first() or by_source.first():
-        return version
-    raise NotFound(_("The bank has no item “{name}”.").format(name=name))
+    return find_versions(bank, [name])[0]
 
 
-def item_keys(bank: Bank, names: Collection[str]) -> dict[str, int]:
-    """For each of the names that is an ID or a source ID, its item's key."""
-    issued = bank.issued_ids.filter(text__in=[name.upper() for name in names])
-    by_id = dict(issued.values_list("text", "version__item"))
-    by_source = dict(
-        _with_source_id(bank).filter(source_id__in=names).values_list("source_id", "pk")
-    )
-    found = {name: by_id.get(name.upper()) or by_source.get(name) for name in names}
-    return {name: key for name, key in found.items() if key}
+def find_versions(bank: Bank, names: Collection[str]) -> list[ItemVersion]:
+    """In the order of the names, and each once."""
+    return loaded(version_keys(bank, names))
 
 
-def _with_source_id(bank: Bank) -> QuerySet[Item]:
-    return bank.items.exclude(source_id="")
+def version_keys(bank: Bank, names: Collection[str]) -> list[int]:
+    issued = bank.issued_ids.filter(text__among=[name.upper() for name in names])
+    by_id = dict(issued.values_list("text", "version"))
+    by_source = {}
+    if rest := [name for name in names if name.upper() not in by_id]:
+        items = bank.items.exclude(source_id="").filter(source_id__among=rest)
+        latest = items.filter(versions__is_latest=True)
+        by_source = dict(latest.values_list("source_id", "versions"))
+    if unknown := [name for name in rest if name not in by_source]:
+        raise NotFound(_("The bank has no item “{name}”.").format(name=some(unknown)))
+    return list(dict.fromkeys(by_id.get(name.upper()) or by_source[name] for name in names))
+
+
+def loaded(keys: Collection[int]) -> list[ItemVersion]:
+    """For a page of a list, which is cheaper to sort and to skip through as keys alone."""
+    found = {v.pk: v for v in ItemVersion.objects.filter(pk__among=keys).in_order()}
+    return [found[key] for key in keys]

@@ -15,6 +15,7 @@ from itembank.items.models import StimulusVersion
 from itembank.items.versions import Draft
 
 FormatTag = Literal["", "single_choice", "multiple_choice", "matrix", "short_answer", "essay"]
+Option = Annotated[int, Meta(ge=0, lt=len(formats.LETTERS))]
 _USES = {
     "": ("points",),
     "single_choice": ("options", "key"),
@@ -31,9 +32,7 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
     format: FormatTag = ""
     options: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
-    key: tuple[
-        Annotated[int, Meta(ge=0, lt=26)] | None, ...
-    ] = ()  # for a matrix, each row's column or None
+    key: tuple[Option | None, ...] = ()  # for a matrix, each row's column or None
     partial_credit: bool = False
     accepted: tuple[str, ...] = ()
     tolerance: str = ""
@@ -135,7 +134,7 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
         answer = self.answer
         return replace(
             self,
-            title=" ".join(markup.printable(self.title).split()),
+            title=markup.one_line(self.title),
             pages=clean(self.pages),
             question=markup.sanitise(self.question),
             instruction=markup.sanitise(self.instruction),

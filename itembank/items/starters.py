@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -11,6 +10,8 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
+from itembank.items.enemies import make_enemies
+from itembank.items.markup import one_line, paragraphs_from_text
 from itembank.items.models import ItemTemplate, ItemVersion
 from itembank.items.saves import last_save
 from itembank.items.sheets import Answer, Sheet
@@ -26,7 +27,7 @@ class Layout:
 
     @property
     def sheet(self) -> Sheet:
-        instruction = str(format_html("<p>{}</p>", self.instruction)) if self.instruction else ""
+        instruction = paragraphs_from_text(self.instruction)
         return Sheet(pages=("",), instruction=instruction, answer=self.answer).sanitised()
 
 
@@ -79,7 +80,7 @@ def create_from(actor: Actor, model: ItemVersion, draft: Draft, *, enemies: bool
     new = NewItem(draft, source=original.source, rights=original.rights, origin=origin)
     [version] = create_items(actor, original.bank, [new])
     if enemies:
-        version.item.enemies.add(original)
+        make_enemies(actor, original.bank, [version, model])
     return version
 
 
@@ -89,7 +90,7 @@ def add_template(actor: Actor, version: ItemVersion, name: str) -> ItemTemplate:
     bank = version.item.bank
     require(actor, bank, Can.WRITE)
     bank.lock()
-    name = " ".join(name.split())
+    name = one_line(name)
     if not 0 < len(name) <= 100:
         raise Refusal(_("A template needs a name of up to 100 characters."))
     if bank.templates.filter(name=name).exists():

@@ -14,7 +14,6 @@ from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, NotFound, Refusal
 from itembank.items import markup
 from itembank.items.content import Content
-from itembank.items.lookup import latest_versions
 from itembank.items.media import require_media
 from itembank.items.models import ItemVersion, Stimulus, StimulusVersion, VersionQuerySet
 from itembank.items.versions import Draft, Edit, save_drafts
@@ -42,8 +41,8 @@ def find_stimulus(bank: Bank, pk: int, number: int | None = None) -> StimulusVer
 
 
 def items_with(stimulus: Stimulus) -> VersionQuerySet:
-    versions = latest_versions(stimulus.bank).filter(stimulus__stimulus=stimulus)
-    return versions.select_related("stimulus")
+    versions = ItemVersion.objects.filter(stimulus__stimulus=stimulus, is_latest=True)
+    return versions.in_order().select_related("stimulus")
 
 
 @transaction.atomic
@@ -53,7 +52,7 @@ def save_stimulus(
     """A new stimulus, or the version after `base`. No item changes."""
     require(actor, bank, Can.WRITE)
     bank.lock()
-    title = " ".join(markup.printable(title).split())
+    title = markup.one_line(title)
     content = Content(tuple(pages)).sanitised()
     if not title or not any(map(markup.shows_anything, content.pages)):
         raise Refusal(_("A shared stimulus needs a title and some content."))
@@ -75,6 +74,6 @@ def pin(actor: Actor, shared: StimulusVersion, items: Sequence[ItemVersion]) -> 
     """An edit like any other: a frozen version stays as it is, and the next one starts."""
     edits = [
         Edit(version, replace(Draft.of(version), stimulus=shared), version.revision)
-        for version in dict.fromkeys(items)
+        for version in items
     ]
     return save_drafts(actor, shared.stimulus.bank, edits)

@@ -13,15 +13,15 @@ from itembank.banks.ids import IdParts
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.checksums import checksum
-from itembank.errors import Conflict, NotFound, Refusal, some
+from itembank.errors import Conflict, Refusal
 from itembank.items import enemies
 from itembank.items.attributes import Attributes, Difference, Vocabulary, set_attributes
-from itembank.items.lookup import item_keys
+from itembank.items.lookup import version_keys
 from itembank.items.models import ItemVersion, Status, VersionQuerySet
 from itembank.items.versions import Draft, Edit, retire_items, save_drafts
-from itembank.parameters.history import current_records
+from itembank.parameters.history import CALIBRATED
 
-MAX_ITEMS = 5000
+MAX_ITEMS = 100_000
 
 
 class BulkChange(Struct, frozen=True):
@@ -83,24 +83,17 @@ class Preview:
 
 def named(bank: Bank, names: list[str]) -> VersionQuerySet:
     """The latest version of each item, by any of its IDs or its source ID."""
-    _check_size(len(names))
-    keys = item_keys(bank, names)
-    if unknown := [name for name in names if name not in keys]:
-        raise NotFound(_("The bank has no item “{name}”.").format(name=some(unknown)))
-    return ItemVersion.objects.filter(item__in=keys.values(), is_latest=True).in_order()
+    check_size(len(names))
+    items = ItemVersion.objects.filter(pk__among=version_keys(bank, names)).values("item")
+    return ItemVersion.objects.filter(item__in=items, is_latest=True).in_order()
 
 
-def chosen_from(versions: VersionQuerySet) -> list[ItemVersion]:
-    chosen = list(versions.select_related("stimulus")[: MAX_ITEMS + 1])
-    _check_size(len(chosen))
-    return chosen
-
-
-def _check_size(count: int) -> None:
+def check_size(count: int) -> None:
     if not count:
         raise Refusal(_("No item is chosen. Tick some in the list first."))
     if count > MAX_ITEMS:
-        raise Refusal(_("A bulk edit takes 5,000 items at most. Narrow the list."))
+        message = _("A bulk edit takes {limit:,} items at most. Narrow the list.")
+        raise Refusal(message.format(limit=MAX_ITEMS))
 
 
 def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkChange) -> Preview:
@@ -108,24 +101,23 @@ def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkCha
     require(actor, bank, Can.MAINTAIN if change.retire else Can.WRITE)
     if change == BulkChange():
         raise Refusal(_("Say what to change."))
-    chosen = chosen_from(versions)
-    for version in chosen:
-        version.item.bank = bank
+    chosen = _chosen(bank, versions, change)
     drafts = _reclassified(chosen, change)
     differences = Vocabulary(bank).differences([(v.item, change.attributes) for v in chosen])
     hostile = dict(enemies.missing_pairs(chosen)) if change.make_enemies else {}
-    calibrated = current_records(chosen)
-    held = ItemVersion.objects.filter(item__in=[version.item_id for version in chosen])
-    in_use = set(held.exclude(status=Status.RETIRED).values_list("item", flat=True))
-    last = dict(held.values_list("item").annotate(Max("number")))
+    retiring = _versions_of(chosen if change.retire else []).exclude(status=Status.RETIRED)
+    in_use = set(retiring.values_list("item", flat=True))
+    redrafted = _versions_of([v for v, draft in zip(chosen, drafts, strict=True) if draft])
+    last = dict(redrafted.values_list("item").annotate(Max("number")))
+    calibrated = set(redrafted.filter(CALIBRATED).values_list("pk", flat=True))
     effects = [
         Effect(
             version,
-            _id_after(bank, version, draft, last[version.item_id]),
+            _id_after(bank, version, draft, last[version.item_id]) if draft else str(version),
             draft,
             difference,
             version.item_id in hostile,
-            bool(change.retire) and version.item_id in in_use,
+            version.item_id in in_use,
             version.pk in calibrated,
         )
         for version, draft, difference in zip(chosen, drafts, differences, strict=True)
@@ -159,6 +151,25 @@ def apply(
     return planned
 
 
+def _chosen(bank: Bank, versions: VersionQuerySet, change: BulkChange) -> list[ItemVersion]:
+    """With no more of each than the change needs."""
+    versions = versions.select_related(None).select_related("item")
+    if change.subdomain or change.demand:
+        versions = versions.prefetch_related("item__domain", "subdomain", "demand", "stimulus")
+    else:
+        shown = ("structured_id", "title", "revision", "status", "frozen", "item__source_id")
+        versions = versions.only(*shown, "item__bank", "item__band", "item__expected_seconds")
+    chosen = list(versions[: MAX_ITEMS + 1])
+    check_size(len(chosen))
+    for version in chosen:
+        version.item.bank = bank
+    return chosen
+
+
+def _versions_of(latest: list[ItemVersion]) -> VersionQuerySet:
+    return ItemVersion.objects.filter(item__among=[version.item_id for version in latest])
+
+
 def _reclassified(chosen: list[ItemVersion], change: BulkChange) -> list[Draft | None]:
     """A retired item stays as it is, since a new draft would bring it back."""
     if not (change.subdomain or change.demand):
@@ -182,9 +193,7 @@ def _reclassified(chosen: list[ItemVersion], change: BulkChange) -> list[Draft |
     ]
 
 
-def _id_after(bank: Bank, version: ItemVersion, draft: Draft | None, last: int) -> str:
-    if draft is None:
-        return version.structured_id
+def _id_after(bank: Bank, version: ItemVersion, draft: Draft, last: int) -> str:
     item, number = version.item, last + 1 if version.frozen else version.number
     classes = (draft.subdomain.number, draft.demand.number)
     return bank.ids.format(IdParts(item.domain.code, item.number, number, item.position, *classes))

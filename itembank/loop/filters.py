@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import django_filters as filters
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -134,6 +134,9 @@ class ItemFilter(filters.FilterSet):
         """The whole list, in its order."""
         return sorting.in_order(self._matching().in_order(), self._order)
 
+    def keys(self) -> QuerySet[ItemVersion, int]:
+        return self.checked().values_list("pk", flat=True)
+
     def window(self, number: int) -> Window:
         keys = partial(sorting.first_keys, self._matching(), self._order)
         return self.listing.window(number, keys)
@@ -237,7 +240,7 @@ class ItemFilter(filters.FilterSet):
         if need == "task":
             return self.listing.among(versions, pending_tasks(self.bank), "version__item")
         if suspects := _SUSPECTS.get(need):
-            versions = self.listing.among(versions, suspects(self.bank), "pk")
+            versions = self.listing.only(versions, suspects(self.bank))
         return in_need(self.bank, versions, need)
 
     def by_field(

@@ -1,18 +1,15 @@
 """An item list as a spreadsheet."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.permissions import Can, require
-from itembank.items.models import CustomField, FieldKind, ItemVersion
+from itembank.items.models import CustomField, FieldKind
 from itembank.loop.filters import ItemFilter
-from itembank.parameters.history import current_records
-from itembank.parameters.models import ParameterRecord
+from itembank.loop.summaries import Summary, summaries
 from itembank.spreadsheets import xlsx_rows
 
-_BATCH = 2000
 # The item import reads the first, so the file can be edited and brought back. It skips the rest.
 _EDITABLE = ("id", "source_id", "title", "domain", "subdomain", "demand")
 _ATTRIBUTES = ("band", "expected_seconds", "tags")
@@ -27,35 +24,23 @@ def list_as_xlsx(actor: Actor, chosen: ItemFilter) -> bytes:
     fields = list(bank.custom_fields.all())
     header = [*_EDITABLE, *_ATTRIBUTES, *(field.key for field in fields), *_SHOWN]
     header += [f"irt_{name}" for name in _PARAMETERS]
-    keys = list(chosen.checked().values_list("pk", flat=True))
-    data = xlsx_rows("Items", header, _rows(keys, fields))
+    keys = list(chosen.keys())
+    data = xlsx_rows("Items", header, (_row(item, fields) for item in summaries(keys)))
     audit.record(actor, bank, "downloaded a list of", bank, query=chosen.query, items=len(keys))
     return data
 
 
-def _rows(keys: list[int], fields: list[CustomField]) -> Iterator[list[Any]]:
-    loaded = ItemVersion.objects.in_order().prefetch_related("item__tags", "item__field_values")
-    for start in range(0, len(keys), _BATCH):
-        batch = keys[start : start + _BATCH]
-        versions = loaded.in_bulk(batch)
-        records = current_records(versions.values())
-        yield from (_row(versions[key], fields, records.get(key)) for key in batch)
-
-
-def _row(
-    version: ItemVersion, fields: list[CustomField], record: ParameterRecord | None
-) -> list[Any]:
-    item, content = version.item, version.content
-    values = {value.field_id: value for value in item.field_values.all()}
-    cells = {field: "number" if field.kind == FieldKind.NUMBER else "text" for field in fields}
+def _row(item: Summary, fields: list[CustomField]) -> list[Any]:
+    values, parameters = item["custom_fields"], item["parameters"] or {}
     return [
-        *(version.structured_id, item.source_id, version.title, item.domain.code),
-        *(version.subdomain.name, version.demand.name),
-        *(item.band, item.expected_seconds, ", ".join(tag.name for tag in item.tags.all())),
-        *(getattr(values.get(field.pk), cell, None) for field, cell in cells.items()),
-        *(version.status, version.format, content.text),
-        content.response.key_text if content.response else "",
-        item.rights.holder if item.rights else "",
-        version.saved_at.date().isoformat(),
-        *(getattr(record, name, None) for name in _PARAMETERS),
+        *(item[name] for name in (*_EDITABLE, "band", "expected_seconds")),
+        ", ".join(item["tags"]),
+        *(_cell(field, values.get(field.name)) for field in fields),
+        *(item[name] for name in ("status", "format", "text", "key_text", "holder")),
+        item["saved_at"].date().isoformat(),
+        *(parameters.get(name) for name in _PARAMETERS),
     ]
+
+
+def _cell(field: CustomField, text: str | None) -> str | float | None:
+    return float(text) if text and field.kind == FieldKind.NUMBER else text

@@ -4,6 +4,8 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
+from itembank.banks.models import Bank
+from itembank.items.lookup import latest_versions
 from itembank.items.models import ItemVersion, Status, VersionQuerySet
 from itembank.pools.models import ReleaseItem
 from itembank.responses.models import BatchItem
@@ -27,7 +29,7 @@ _ANSWERED = Exists(
 )
 _USE: dict[str, Q] = {
     Stage.APPROVED: Q(~_RELEASED, ~_ANSWERED),
-    Stage.PILOT: Q(~_RELEASED, _ANSWERED),
+    Stage.PILOT: Q(_ANSWERED, ~_RELEASED),
     Stage.OPERATIONAL: Q(_RELEASED),
 }
 
@@ -36,6 +38,13 @@ def at_stage(versions: VersionQuerySet, stage: str) -> VersionQuerySet:
     if stage in _USE:
         return versions.filter(_USE[stage], status=Status.APPROVED)
     return versions.filter(status=stage)
+
+
+def all_at_stage(bank: Bank, stage: str) -> VersionQuerySet:
+    """An approved version is in use also while a draft of the next one is being written."""
+    if stage not in _USE:
+        return at_stage(latest_versions(bank), stage)
+    return at_stage(ItemVersion.objects.filter(bank=bank), stage).current().in_order()
 
 
 def stage_of(version: ItemVersion) -> Stage:

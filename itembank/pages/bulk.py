@@ -1,5 +1,6 @@
 """Changing many items: say what, look at the preview, apply."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -9,10 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from msgspec import UNSET
 
+from itembank.banks.models import Demand, Subdomain
 from itembank.banks.permissions import Can, granted
 from itembank.errors import Conflict
 from itembank.items.attributes import Attributes, tags_in
-from itembank.items.models import Band, ItemVersion
+from itembank.items.models import Band
 from itembank.loop import bulk
 from itembank.loop.filters import ItemFilter
 from itembank.pages.attributes import input_for, seconds_input
@@ -20,6 +22,11 @@ from itembank.pages.base import POST, Visit, attempt, bank_page
 from itembank.pages.finding import back_to_list
 
 KEEP = ("", _("Leave as it is"))
+
+
+def _one_of(label: Any, classes: Iterable[Subdomain | Demand]) -> forms.Field:
+    choices = [(each.name, each.name) for each in classes]
+    return forms.ChoiceField(label=label, choices=[KEEP, *choices], required=False)
 
 
 class BulkForm(forms.Form):
@@ -32,19 +39,15 @@ class BulkForm(forms.Form):
     )
     expected_seconds = seconds_input()
 
-    def __init__(self, data: Any, visit: Visit, chosen: list[ItemVersion]) -> None:
+    def __init__(self, data: Any, visit: Visit, domains: set[int]) -> None:
         super().__init__(data)
         self.custom = list(visit.bank.custom_fields.all())
         self.fields |= {field.key: input_for(field, KEEP[1]) for field in self.custom}
         clearable = [(name, self.fields[name].label) for name in list(self.fields)[2:]]
-        domain, *others = {version.item.domain for version in chosen}
-        for name, label in (
-            () if others else (("subdomain", _("Subdomain")), ("demand", _("Demand")))
-        ):
-            classes = [(each.name, each.name) for each in getattr(domain, f"{name}s").all()]
-            self.fields[name] = forms.ChoiceField(
-                label=label, choices=[KEEP, *classes], required=False
-            )
+        if len(domains) == 1:
+            domain = visit.bank.domains.get(pk__in=domains)
+            self.fields["subdomain"] = _one_of(_("Subdomain"), domain.subdomains.all())
+            self.fields["demand"] = _one_of(_("Demand"), domain.demands.all())
         self.fields["clear"] = forms.ChoiceField(
             label=_("Remove the value of"), choices=[("", "–"), *clearable], required=False
         )
@@ -82,22 +85,22 @@ def bulk_edit(visit: Visit) -> HttpResponse:
     posted, listed = visit.request.POST, ItemFilter(visit.bank, visit.request.GET)
     names = posted.getlist("id") or posted.get("ids", "").split()
     versions = listed.checked() if "all" in posted else bulk.named(visit.bank, names)
-    chosen = bulk.chosen_from(versions)
-    form = BulkForm(posted if "step" in posted else None, visit, chosen)
-    context = {"form": form, "chosen": chosen, "query": listed.query}
+    domain_of = dict(versions.values_list("structured_id", "item__domain"))
+    bulk.check_size(len(domain_of))
+    form = BulkForm(posted if "step" in posted else None, visit, set(domain_of.values()))
+    context = {"form": form, "chosen": list(domain_of), "query": listed.query}
 
     def go_on(**_values: Any) -> HttpResponse:
         warning = ""
         if posted["step"] == "apply":
             try:
                 token = posted.get("token", "")
-                done = len(
-                    bulk.apply(visit.actor, visit.bank, versions, form.change, token).changed
-                )
+                applied = bulk.apply(visit.actor, visit.bank, versions, form.change, token)
             except Conflict as conflict:
                 warning = str(conflict)
             else:
-                news = ngettext("{count} item is changed.", "{count} items are changed.", done)
+                done = len(applied.changed)
+                news = ngettext("{count:,} item is changed.", "{count:,} items are changed.", done)
                 return back_to_list(visit, listed.query, news.format(count=done))
         preview = bulk.preview(visit.actor, visit.bank, versions, form.change)
         band = dict(Band.choices).get(form.cleaned_data["band"])

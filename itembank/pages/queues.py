@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from itembank.banks.permissions import Can
 from itembank.pages.base import POST, Visit, bank_page
 from itembank.reviews import queues, writing
-from itembank.reviews.access import open_assignments
+from itembank.reviews.access import assigned_to, open_assignments
 from itembank.reviews.assigning import withdraw_review
 
 
@@ -18,6 +18,7 @@ def queue(visit: Visit) -> HttpResponse:
     return visit.render(
         "reviews/queue.html",
         entries=entries,
+        further=assigned_to(visit.actor, visit.bank).count() - len(entries),
         first=next((entry.version for entry in entries if entry.is_ready), None),
         writing=writing.open_writing(visit.bank, visit.actor.user),
         page=visit.paginate(queues.own_drafts(visit.actor, visit.bank), 25),
@@ -26,9 +27,11 @@ def queue(visit: Visit) -> HttpResponse:
 
 @bank_page("review")
 def assignments(visit: Visit) -> HttpResponse:
+    page = visit.paginate(queues.in_turn(open_assignments(visit.bank)))
     return visit.render(
         "reviews/assignments.html",
-        page=visit.paginate(queues.entries(visit.bank, open_assignments(visit.bank))),
+        page=page,
+        entries=queues.entries(page),
         writing=writing.open_writing(visit.bank),
     )
 

@@ -12,10 +12,10 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.permissions import Can
-from itembank.errors import Refusal
-from itembank.items.lookup import latest_versions, versions_of
-from itembank.items.models import ItemVersion
-from itembank.loop.stages import Stage, at_stage
+from itembank.errors import Forbidden, Refusal
+from itembank.items.lookup import loaded
+from itembank.items.models import UNAPPROVED, ItemVersion
+from itembank.loop.stages import Stage, all_at_stage
 from itembank.pages.base import POST, Visit, bank_page
 from itembank.pages.fields import DayField
 from itembank.reviews import access, approval, assigning, queues, tasks
@@ -51,7 +51,7 @@ def reviewed_in(visit: Visit) -> list[tuple[ItemVersion, int]]:
         re.fullmatch(r"(\d{1,18}):(\d{1,9})", v) for v in visit.request.POST.getlist("reviewed")
     )
     revisions = {int(pair[1]): int(pair[2]) for pair in pairs if pair}
-    if versions := list(versions_of(visit.bank).filter(pk__in=revisions)):
+    if versions := list(ItemVersion.objects.filter(bank=visit.bank, pk__among=revisions)):
         return [(version, revisions[version.pk]) for version in versions]
     raise Refusal(gettext("Tick some items first."))
 
@@ -60,10 +60,10 @@ def reviewed_in(visit: Visit) -> list[tuple[ItemVersion, int]]:
 def by_stage(visit: Visit) -> HttpResponse:
     bank, stage = visit.bank, visit.request.GET.get("stage", "")
     stage = stage if stage in Stage.values else ""
-    in_use = stage in (Stage.APPROVED, Stage.PILOT, Stage.OPERATIONAL)
-    among = versions_of(bank).current() if in_use else latest_versions(bank)
-    page = visit.paginate(at_stage(among, stage) if stage else queues.waiting(bank), 200)
-    shown = ItemVersion.objects.filter(pk__in=[version.pk for version in page])
+    listed = all_at_stage(bank, stage) if stage else queues.waiting(bank)
+    page = visit.paginate(listed.values_list("pk", flat=True), 200)
+    versions = loaded(list(page))
+    shown = ItemVersion.objects.filter(pk__among=page)
     hidden = set(access.unanswered(visit.actor, bank, shown).values_list("pk", flat=True))
     assignments = defaultdict(list)
     standing = access.open_assignments(bank).filter(version__item__in=shown.values("item"))
@@ -72,10 +72,11 @@ def by_stage(visit: Visit) -> HttpResponse:
     return visit.render(
         "reviews/stages.html",
         page=page,
-        rows=[(version, version.pk in hidden, assignments[version.item_id]) for version in page],
+        rows=[(v, v.pk in hidden, assignments[v.item_id]) for v in versions],
+        own=set(approval.written_by(visit.actor, bank, versions)),
         stage=stage,
         stages=Stage.choices,
-        unapproved=not in_use and stage != Stage.RETIRED,
+        unapproved=not stage or stage in UNAPPROVED,
         form=SendForm(visit),
     )
 
@@ -83,7 +84,10 @@ def by_stage(visit: Visit) -> HttpResponse:
 @bank_page("review", Can.REVIEW, POST)
 def approve(visit: Visit) -> HttpResponse:
     reviewed = reviewed_in(visit)
-    approval.approve(visit.actor, visit.bank, reviewed)
+    try:
+        approval.approve(visit.actor, visit.bank, reviewed)
+    except Forbidden as own_text:  # the role is right, so they stay on their page
+        raise Refusal(str(own_text)) from own_text
     count = len(reviewed)
     saying = ngettext("{count} item approved.", "{count} items approved.", count)
     if "stay" in visit.request.POST:

@@ -10,7 +10,7 @@ from itembank.errors import Refusal
 from itembank.items import stimuli, working_copies
 from itembank.items.comparison import compare
 from itembank.items.hints import Hint, picture_hints
-from itembank.items.lookup import find_version
+from itembank.items.lookup import find_versions
 from itembank.items.models import Stimulus, StimulusVersion
 from itembank.items.sheets import Sheet
 from itembank.pages.base import FORM, POST, Visit, bank_page
@@ -88,7 +88,7 @@ def edit_stimulus(visit: Visit, pk: int | None = None) -> HttpResponse:
 @bank_page("items", Can.WRITE, POST)
 def pin_stimulus(visit: Visit, pk: int, number: int) -> HttpResponse:
     shared = stimuli.find_stimulus(visit.bank, pk, number)
-    items = [find_version(visit.bank, id) for id in visit.request.POST.getlist("item")]
+    items = find_versions(visit.bank, visit.request.POST.getlist("item"))
     if not items:
         raise Refusal(_("Tick the items that should show this version."))
     stimuli.pin(visit.actor, shared, items)

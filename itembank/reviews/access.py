@@ -29,13 +29,13 @@ from itembank.reviews.models import Attempt, ReviewAssignment
 def open_assignments(bank: Bank) -> QuerySet[ReviewAssignment]:
     """Derived, so that no way of approving or retiring can leave one behind."""
     settled = ItemVersion.objects.filter(
-        item=OuterRef("version__item"),
-        edition__gte=OuterRef("version__edition"),
+        item=OuterRef("item"),
+        edition__gte=OuterRef("edition"),
         status__in=(Status.APPROVED, Status.RETIRED),
     )
-    return ReviewAssignment.objects.filter(
-        ~Exists(settled), version__item__bank=bank, withdrawn_at=None
-    )
+    # With a join, SQLite would start from all versions and not from the few assignments.
+    waiting = ItemVersion.objects.filter(~Exists(settled), pk=OuterRef("version"), bank=bank)
+    return ReviewAssignment.objects.filter(Exists(waiting), withdrawn_at=None)
 
 
 def assigned_to(actor: Actor, bank: Bank) -> QuerySet[ReviewAssignment]:

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -12,6 +11,7 @@ from itembank.errors import Conflict, Forbidden, some
 from itembank.items.models import UNAPPROVED, DraftSave, ItemVersion, Status
 from itembank.reviews.models import Approval
 from itembank.reviews.telling import tell, writers_of
+from itembank.rows import insert
 
 Reviewed = Sequence[tuple[ItemVersion, int]]  # each with the revision that was read
 
@@ -27,9 +27,7 @@ def approve(actor: Actor, bank: Bank, reviewed: Reviewed) -> None:
 def as_reviewed(bank: Bank, reviewed: Reviewed) -> list[ItemVersion]:
     """The versions as they are now, if unchanged and still unapproved. Hold the bank's lock."""
     revisions = {version.pk: revision for version, revision in reviewed}
-    # With a join, SQLite tries every key against every item of the bank.
-    in_bank = Exists(bank.items.filter(pk=OuterRef("item")))
-    versions = ItemVersion.objects.filter(in_bank, pk__in=revisions)
+    versions = ItemVersion.objects.filter(bank=bank, pk__among=revisions)
     rows = list(versions.only("structured_id", "revision", "status", "is_latest", "item"))
     if changed := [str(row) for row in rows if row.revision != revisions[row.pk]]:
         raise Conflict(
@@ -50,13 +48,11 @@ def record_approval(actor: Actor, bank: Bank, reviewed: Reviewed) -> None:
                 "self-approval in the bank's settings."
             ).format(ids=some(own))
         )
-    versions = ItemVersion.objects.filter(pk__in=[row.pk for row in rows])
+    versions = ItemVersion.objects.filter(pk__among=[row.pk for row in rows])
     versions.update(status=Status.APPROVED, frozen=True)
     for version, _revision in reviewed:
         version.status, version.frozen = Status.APPROVED, True
-    Approval.objects.bulk_create(
-        Approval(version=row, revision=row.revision, user=actor.user) for row in rows
-    )
+    insert(Approval, "version revision", ((row.pk, row.revision) for row in rows), user=actor.user)
     audit.record(actor, bank, "approved", rows)
     tell(actor, bank, writers_of(rows), _("{name} approved {ids}."))
 
@@ -65,7 +61,7 @@ def written_by(actor: Actor, bank: Bank, versions: Sequence[ItemVersion]) -> lis
     """The IDs of those that the actor may not approve, having written them."""
     if actor.user is None or bank.rules.self_approval:
         return []
-    saves = DraftSave.objects.filter(version__in=versions, user=actor.user)
+    saves = DraftSave.objects.filter(version__among=[v.pk for v in versions], user=actor.user)
     if Can.MAINTAIN in granted(actor, bank):
         saves = saves.filter(imported=False)  # a maintainer may import items as approved anyway
     return sorted(set(saves.values_list("version__structured_id", flat=True)))

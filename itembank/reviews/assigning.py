@@ -19,6 +19,7 @@ from itembank.reviews.access import open_assignments
 from itembank.reviews.approval import Reviewed, as_reviewed, written_by
 from itembank.reviews.models import Outcome, ReviewAssignment, Step
 from itembank.reviews.telling import Concern, tell
+from itembank.rows import insert
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def send_for_review(
     audit.record(actor, bank, "sent for review", new)
     concerns = _assign(actor, bank, versions, appointment) if appointment else []
     ids = {version.item_id: str(version) for version in new}
-    standing = open_assignments(bank).filter(version__item__in=ids)
+    standing = open_assignments(bank).filter(version__item__among=ids)
     pairs = list(standing.values_list("user", "version__item"))
     concerns += [(person, ids[item]) for person, item in pairs]
     tell(actor, bank, concerns, _("{name} asks you to review {ids}."))
@@ -87,11 +88,11 @@ def record_steps(
     actor: Actor, versions: list[ItemVersion], outcome: Outcome, **checklist: list[str]
 ) -> None:
     """An outcome is also the status that it leads to."""
-    ItemVersion.objects.filter(pk__in=[version.pk for version in versions]).update(status=outcome)
-    Step.objects.bulk_create(
-        Step(version=each, revision=each.revision, user=actor.user, outcome=outcome, **checklist)
-        for each in versions
+    ItemVersion.objects.filter(pk__among=[version.pk for version in versions]).update(
+        status=outcome
     )
+    saves = ((version.pk, version.revision) for version in versions)
+    insert(Step, "version revision", saves, user=actor.user, outcome=outcome.value, **checklist)
 
 
 def _assign(
@@ -108,16 +109,15 @@ def _assign(
     if due and due < timezone.localdate():
         raise Refusal(_("The due date {day} has passed.").format(day=due))
     earlier = open_assignments(bank).filter(
-        user=reviewer, version__item__in=[version.item_id for version in versions]
+        user=reviewer, version__item__among=[version.item_id for version in versions]
     )
-    if Can.MAINTAIN not in granted(actor, bank) and earlier.exclude(assigned_by=actor.user):
+    by_others = earlier.exclude(assigned_by=actor.user)
+    if Can.MAINTAIN not in granted(actor, bank) and by_others.exists():
         message = _("Someone else has assigned {name} already. Only a maintainer can change that.")
         raise Conflict(message.format(name=name))
     earlier.update(withdrawn_at=timezone.now())
     terms = {"due": due, "answer_first": appointment.answer_first}
-    ReviewAssignment.objects.bulk_create(
-        ReviewAssignment(version=version, user=reviewer, assigned_by=actor.user, **terms)
-        for version in versions
-    )
+    keys = ((version.pk,) for version in versions)
+    insert(ReviewAssignment, "version", keys, user=reviewer, assigned_by=actor.user, **terms)
     audit.record(actor, bank, "assigned the review of", versions, to=name, due=due and str(due))
     return [(reviewer.pk, str(version)) for version in versions]

@@ -1,17 +1,19 @@
 """What waits for one person, and which item comes next."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
 
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, granted
-from itembank.items.lookup import latest_versions
+from itembank.items.lookup import latest_versions, loaded
 from itembank.items.models import UNAPPROVED, DraftSave, ItemVersion, Status, VersionQuerySet
 from itembank.reviews.access import assigned_to
 from itembank.reviews.models import ReviewAssignment
+
+SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -25,20 +27,34 @@ class Entry:
         return self.version.status == Status.IN_REVIEW
 
 
-def entries(bank: Bank, assignments: QuerySet[ReviewAssignment]) -> list[Entry]:
-    """What can be reviewed now comes first, by due date."""
-    latest = latest_versions(bank).filter(item__in=assignments.values("version__item"))
-    by_item = {version.item_id: version for version in latest.defer("data")}
-    related = assignments.select_related("version", "user", "assigned_by")
-    rows = related.defer("version__data")
-    found = [Entry(each, by_item[each.version.item_id]) for each in rows]
-    return sorted(
-        found, key=lambda e: (not e.is_ready, e.assignment.due or date.max, e.version.item_id)
+def in_turn(
+    assignments: QuerySet[ReviewAssignment],
+) -> QuerySet[ReviewAssignment, tuple[int, int, str]]:
+    """Each one's key, with the key and the status of its item's latest version.
+
+    What can be reviewed now comes first, by due date.
+    """
+    latest = ItemVersion.objects.filter(item=OuterRef("version__item"), is_latest=True)
+    rows = assignments.annotate(
+        latest=Subquery(latest.values("pk")), status=Subquery(latest.values("status"))
     )
+    with_author = Case(When(status=Status.IN_REVIEW, then=0), default=1)
+    ordered = rows.order_by(with_author, F("due").asc(nulls_last=True), "version__item_id", "pk")
+    return ordered.values_list("pk", "latest", "status")
+
+
+def entries(turns: Iterable[tuple[int, int, str]]) -> list[Entry]:
+    """For some of what `in_turn` gives."""
+    latest = {assignment: version for assignment, version, _status in turns}
+    related = ReviewAssignment.objects.select_related("user", "assigned_by")
+    assignments = related.in_bulk(latest)
+    versions = loaded(latest.values())
+    return [Entry(assignments[key], version) for key, version in zip(latest, versions, strict=True)]
 
 
 def to_review(actor: Actor, bank: Bank) -> list[Entry]:
-    return entries(bank, assigned_to(actor, bank))
+    """The first of the actor's reviews."""
+    return entries(in_turn(assigned_to(actor, bank))[:SHOWN])
 
 
 def waiting(bank: Bank) -> VersionQuerySet:
@@ -53,30 +69,25 @@ def own_drafts(actor: Actor, bank: Bank) -> VersionQuerySet:
     urgency = Case(
         When(status=Status.CHANGES_REQUESTED, then=0), When(status=Status.DRAFT, then=1), default=2
     )
-    return waiting(bank).filter(Exists(saved)).order_by(urgency, "-pk")
+    drafts = waiting(bank).filter(Exists(saved)).select_related(None).defer("data")
+    return drafts.order_by(urgency, "-pk").prefetch_related("item")
 
 
 def neighbours(actor: Actor, version: ItemVersion) -> tuple[ItemVersion | None, ItemVersion | None]:
     """The item before and after: in the actor's queue if it is there, else in the whole bank."""
     bank = version.item.bank
-    queue = to_review(actor, bank)
-    if any(entry.version == version for entry in queue):
-        ready = [entry.version for entry in queue if entry.is_ready or entry.version == version]
-        place = ready.index(version)
-        others = ready[place + 1 :] + ready[:place]
-        return (others[-1], others[0]) if others else (None, None)
+    queue = list(in_turn(assigned_to(actor, bank)))
+    ready = [key for _pk, key, status in queue if status == Status.IN_REVIEW or key == version.pk]
+    if version.pk in ready:
+        place = ready.index(version.pk)
+        if not (others := ready[place + 1 :] + ready[:place]):
+            return None, None
+        before, after = loaded([others[-1], others[0]])
+        return before, after
     if Can.VIEW not in granted(actor, bank):
         return None, None
     open_items = waiting(bank).exclude(status=Status.CHANGES_REQUESTED)
-    before, after = (open_items.filter(_beyond(version, side)) for side in ("lt", "gt"))
-    return before.last(), after.first()
-
-
-def _beyond(version: ItemVersion, side: str) -> Q:
-    item = version.item
-    place = [("domain", item.domain_id), ("number", item.number), ("position", item.position)]
-    beyond, same = Q(), Q()
-    for name, value in place:
-        beyond |= same & Q(**{f"item__{name}__{side}": value})
-        same &= Q(**{f"item__{name}": value})
-    return beyond
+    return (
+        open_items.filter(place__lt=version.place).last(),
+        open_items.filter(place__gt=version.place).first(),
+    )

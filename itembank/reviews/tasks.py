@@ -26,7 +26,11 @@ def open_tasks(tasks: Iterable[Task]) -> None:
 def pending_tasks(bank: Bank) -> QuerySet[Task]:
     """Retiring a version, as a key correction does, makes its tasks moot."""
     tasks = Task.objects.filter(version__bank=bank, closed_at=None)
-    return tasks.exclude(version__status=Status.RETIRED).select_related("version__item")
+    return (
+        tasks.exclude(version__status=Status.RETIRED)
+        .select_related("version__item")
+        .defer("version__data")
+    )
 
 
 def settle(actor: Actor, tasks: QuerySet[Task], verdict: str) -> int:

@@ -36,8 +36,9 @@ def tell(
 
 def writers_of(versions: Sequence[ItemVersion]) -> list[Concern]:
     """Whoever saved them or sent them for review."""
-    saves = DraftSave.objects.filter(version__in=versions)
-    sent = Step.objects.filter(version__in=versions, outcome=Outcome.SUBMITTED)
+    keys = [version.pk for version in versions]
+    saves = DraftSave.objects.filter(version__among=keys)
+    sent = Step.objects.filter(version__among=keys, outcome=Outcome.SUBMITTED)
     return [
         concern
         for rows in (saves, sent)

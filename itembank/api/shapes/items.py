@@ -1,15 +1,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from itembank.api.shapes.fields import OptionalText
-from itembank.items import markup
 from itembank.items.enemies import enemies_of
 from itembank.items.models import ItemVersion, Rights
-from itembank.parameters.history import adoptions_of, current_records
+from itembank.loop.summaries import PARAMETERS, Summary, summaries
+from itembank.parameters.history import adoptions_of
 from itembank.parameters.models import Adoption, ParameterRecord
 from itembank.pools.releases import releases_holding
 from itembank.reviews.models import Task
@@ -20,7 +19,7 @@ class ParametersShape(serializers.ModelSerializer):
 
     class Meta:
         model = ParameterRecord
-        fields = ["model", "a", "b", "c", "steps", "se_a", "se_b", "n", "origin"]
+        fields = PARAMETERS
 
 
 class AdoptionShape(serializers.ModelSerializer):
@@ -43,22 +42,22 @@ class RightsShape(serializers.ModelSerializer):
 class ItemShape(serializers.ModelSerializer):
     """One version of an item."""
 
-    id = serializers.CharField(source="structured_id")
-    source_id = OptionalText(source="item.source_id")
-    version = serializers.IntegerField(source="number")
-    domain = serializers.CharField(source="item.domain.code")
+    id = serializers.CharField()
+    source_id = OptionalText()
+    version = serializers.IntegerField()
+    domain = serializers.CharField()
     subdomain = serializers.CharField()
     demand = serializers.CharField()
     format = OptionalText()
-    pages = serializers.SerializerMethodField()
-    text = serializers.CharField(source="content.text")
-    options = serializers.SerializerMethodField()
-    key = serializers.SerializerMethodField()
-    parameters = serializers.SerializerMethodField()
-    band = serializers.IntegerField(source="item.band", allow_null=True)
-    expected_seconds = serializers.IntegerField(source="item.expected_seconds", allow_null=True)
-    tags = serializers.ListField(source="item.tags.all", child=serializers.CharField())
-    custom_fields = serializers.SerializerMethodField()
+    pages = serializers.IntegerField()
+    text = serializers.CharField()
+    options = serializers.ListField(child=serializers.CharField())
+    key = serializers.ListField(help_text="Option indexes from 0, or the accepted texts.")
+    parameters = ParametersShape(allow_null=True)
+    band = serializers.IntegerField(allow_null=True)
+    expected_seconds = serializers.IntegerField(allow_null=True)
+    tags = serializers.ListField(child=serializers.CharField())
+    custom_fields = serializers.DictField(child=serializers.CharField())
 
     class Meta:
         model = ItemVersion
@@ -68,29 +67,13 @@ class ItemShape(serializers.ModelSerializer):
             *("band", "expected_seconds", "tags", "custom_fields"),
         ]
 
-    def get_custom_fields(self, version: ItemVersion) -> dict[str, str]:
-        return {value.field.name: value.text for value in version.item.field_values.all()}
-
-    def get_pages(self, version: ItemVersion) -> int:
-        return len(version.content.pages)
-
-    def get_options(self, version: ItemVersion) -> list[str]:
-        return [markup.plain(option) for option in version.content.options]
-
-    def get_key(self, version: ItemVersion) -> list[int | str]:
-        return list(version.content.response.key_list) if version.content.response else []
-
-    @extend_schema_field(ParametersShape(allow_null=True))
-    def get_parameters(self, version: ItemVersion) -> Any:
-        return self.context["parameters"].get(version.pk)
-
 
 class PinShape(serializers.Serializer):
     id = serializers.IntegerField(source="stimulus_id")
     version = serializers.IntegerField(source="number")
 
 
-class ItemDetailShape(ItemShape):
+class Details(serializers.Serializer):
     stimulus = PinShape(allow_null=True)
     content = serializers.JSONField(source="data")
     source = serializers.CharField(source="item.source")  # type: ignore[assignment]
@@ -100,20 +83,6 @@ class ItemDetailShape(ItemShape):
     history = serializers.SerializerMethodField()
     releases = serializers.SerializerMethodField()
     enemies = serializers.SerializerMethodField()
-
-    class Meta(ItemShape.Meta):
-        fields = [
-            *ItemShape.Meta.fields,
-            "content",
-            "stimulus",
-            "source",
-            "origin",
-            "rights",
-            "versions",
-            "history",
-            "releases",
-            "enemies",
-        ]
 
     def get_enemies(self, version: ItemVersion) -> list[str]:
         return [str(enemy) for enemy in enemies_of(version.item)]
@@ -129,6 +98,11 @@ class ItemDetailShape(ItemShape):
         return AdoptionShape(adoptions_of(version.item), many=True).data
 
 
+class ItemDetailShape(ItemShape, Details):
+    class Meta(ItemShape.Meta):
+        fields = [*ItemShape.Meta.fields, *Details().fields]
+
+
 class TaskShape(serializers.ModelSerializer):
     item = serializers.CharField(source="version")
 
@@ -137,13 +111,14 @@ class TaskShape(serializers.ModelSerializer):
         fields = ["id", "item", "kind", "reason", "details", "opened_at"]
 
 
-def describe_items(versions: Iterable[ItemVersion], shape: type[ItemShape] = ItemShape) -> Any:
-    records = current_records(versions)
-    versions = list(versions)
-    prefetch_related_objects(versions, "item__tags", "item__field_values__field")
-    parameters = dict(zip(records, ParametersShape(records.values(), many=True).data, strict=True))
-    return shape(versions, many=True, context={"parameters": parameters}).data
+def describe_items(keys: Iterable[int]) -> list[Summary]:
+    """In the form of `ItemShape`, which would take many times as long to write them."""
+    return [
+        {name: item[name] for name in ItemShape.Meta.fields}
+        | {name: item[name] or None for name in ("source_id", "format")}
+        for item in summaries(keys)
+    ]
 
 
-def describe_item(version: ItemVersion) -> Any:
-    return describe_items([version], ItemDetailShape)[0]
+def describe_item(version: ItemVersion) -> Summary:
+    return describe_items([version.pk])[0] | Details(version).data

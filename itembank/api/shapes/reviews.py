@@ -79,7 +79,7 @@ class WritingShape(serializers.Serializer):
 
 
 class QueueShape(serializers.Serializer):
-    to_review = EntryShape(many=True)
+    to_review = EntryShape(many=True, help_text="The first 200, by due date.")
     to_write = WritingShape(many=True)
     drafts = QueuedItemShape(many=True, help_text="The first 200, those sent back first.")
 

@@ -42,6 +42,7 @@ class Media(Immutable):
     """A file that content refers to, named by its hash. Its own rights apply besides the item's."""
 
     still_changeable = ("source", "rights")
+    deletable = True  # see `backups.unused_media`
 
     bank = models.ForeignKey(Bank, models.PROTECT, related_name="media")
     name = models.CharField(max_length=80)

@@ -38,7 +38,7 @@ class FormatName(models.TextChoices):
 class VersionQuerySet(models.QuerySet["ItemVersion"]):
     def in_order(self) -> "VersionQuerySet":
         return self.select_related("item__domain", "item__rights", "subdomain", "demand").order_by(
-            "item__domain_id", "item__number", "item__position", "number"
+            "place", "item_id", "number"
         )
 
     def current(self) -> "VersionQuerySet":

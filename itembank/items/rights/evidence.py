@@ -12,7 +12,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import NotFound, Refusal
-from itembank.items.markup import printable
+from itembank.items.markup import one_line
 from itembank.items.models import EvidenceFile, Rights
 
 MAX_MEGABYTES = 25
@@ -21,7 +21,7 @@ MAX_MEGABYTES = 25
 def add_evidence(actor: Actor, rights: Rights, upload: File) -> EvidenceFile:
     bank = rights.bank
     require(actor, bank, Can.MAINTAIN)
-    name = " ".join(printable(upload.name or "").split())[-200:]
+    name = one_line(upload.name or "")[-200:]
     if upload.size > MAX_MEGABYTES * 2**20:
         raise Refusal(
             _("{name} is larger than {limit} MB, the limit for evidence.").format(

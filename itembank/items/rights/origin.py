@@ -10,7 +10,7 @@ from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
-from itembank.items.markup import printable
+from itembank.items.markup import one_line
 from itembank.items.models import Item
 
 # Keys of `Item.origin`, which a table fills from columns such as origin_study.
@@ -36,7 +36,7 @@ def facts_of(item: Item) -> list[tuple[str, str]]:
 def set_origin(actor: Actor, item: Item, facts: Mapping[str, str]) -> None:
     """Changes the facts given. An empty one is removed."""
     require(actor, item.bank, Can.WRITE)
-    given = {key: " ".join(printable(value).split()) for key, value in facts.items()}
+    given = {key: one_line(value) for key, value in facts.items()}
     for key, value in given.items():
         if key not in FACTS:
             message = gettext("An origin has no “{name}”. It has: {known}.")

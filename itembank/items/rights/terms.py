@@ -101,10 +101,10 @@ def set_rights(
 ) -> None:
     """With None for `source`, each item keeps its own."""
     rights = _record_of(actor, bank, terms)
-    chosen = bank.items.filter(pk__in=[item.pk for item in items])
+    keys = [item.pk for item in items if item.bank_id == bank.pk]
     sourced = {} if source is None else {"source": source}
-    chosen.update(rights=rights, **sourced)
-    latest = ItemVersion.objects.filter(item__in=chosen, is_latest=True)
+    Item.objects.filter(pk__among=keys).update(rights=rights, **sourced)
+    latest = ItemVersion.objects.filter(item__among=keys, is_latest=True).only("structured_id")
     audit.record(actor, bank, "set the rights of", latest, **Terms.of(rights).for_audit, **sourced)
 
 

@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
-from itembank.items.lookup import versions_of
 from itembank.items.models import Item, ItemVersion, Media, MediaUse, Status, VersionQuerySet
 
 Obstacle = tuple[str, str]  # a code and a sentence
@@ -28,7 +27,11 @@ class Concern:
 
 def restricted_media(versions: Iterable[ItemVersion]) -> dict[int, list[Media]]:
     """For each version's key, the files it shows that have a source or rights. One query."""
-    uses = _restricted_uses().filter(version__in=versions)
+    uses = MediaUse.objects.exclude(media__source="", media__rights=None)
+    if isinstance(versions, QuerySet):
+        uses = uses.filter(version__in=versions)
+    else:
+        uses = uses.filter(version__among=[version.pk for version in versions])
     found = defaultdict(list)
     for use in uses.select_related("media__rights").order_by("media__name"):
         found[use.version_id].append(use.media)
@@ -66,34 +69,38 @@ def with_ending_rights(versions: VersionQuerySet, bank: Bank) -> VersionQuerySet
     )
 
 
-def items_maybe_unclear(bank: Bank) -> QuerySet[Item]:
-    """Read from indexes, and including all that `with_unclear_rights` would leave."""
+def items_maybe_unclear(bank: Bank) -> set[int]:
+    """Keys, read from indexes, of at least all that `with_unclear_rights` would leave."""
     holderless = bank.rights.filter(holder="")
-    return _items_with(Q(source__gt="", rights=None), Q(source__gt="", rights__in=holderless))
+    return _items_with(bank, Q(source__gt="", rights=None), Q(source__gt="", rights__in=holderless))
 
 
-def items_maybe_ending(bank: Bank) -> QuerySet[Item]:
+def items_maybe_ending(bank: Bank) -> set[int]:
     """The same for `with_ending_rights`."""
-    return _items_with(Q(rights__in=bank.rights.filter(until__lte=_horizon(bank))))
+    return _items_with(bank, Q(rights__in=bank.rights.filter(until__lte=_horizon(bank))))
 
 
-def _items_with(*conditions: Q) -> QuerySet[Item]:
+def _items_with(bank: Bank, *conditions: Q) -> set[int]:
     """One holds of the item, or of a file that any of its versions shows."""
-    shown = MediaUse.objects.filter(media__in=Media.objects.filter(Q(*conditions, _connector=Q.OR)))
-    own = (Item.objects.filter(condition).values("pk") for condition in conditions)
-    return Item.objects.filter(pk__in=shown.values("version__item").union(*own, all=True))
+    shown = MediaUse.objects.filter(media__in=bank.media.filter(Q(*conditions, _connector=Q.OR)))
+    # Asked for the bank's items, SQLite would read them all.
+    own = (Item.objects.filter(condition).values_list("pk", "bank") for condition in conditions)
+    keys = {key for rows in own for key, bank_key in rows if bank_key == bank.pk}
+    return keys.union(shown.values_list("version__item", flat=True))
 
 
 def in_doubt(bank: Bank) -> VersionQuerySet:
     """The latest versions of the items in use whose rights are unclear or ending."""
-    in_use = versions_of(bank).filter(is_latest=True).exclude(status=Status.RETIRED)
+    suspects = (*items_maybe_unclear(bank), *items_maybe_ending(bank))
+    latest = ItemVersion.objects.filter(item__among=suspects, is_latest=True)
+    in_use = latest.exclude(status=Status.RETIRED).in_order().defer("data")
     return with_unclear_rights(in_use) | with_ending_rights(in_use, bank)
 
 
 def concerns_of(bank: Bank, versions: Iterable[ItemVersion]) -> list[Concern]:
     """What puts each of them in doubt."""
-    uses = _restricted_uses().filter(media__bank=bank)
-    showing = _in_use(ItemVersion.objects.filter(pk__in=uses.values("version")))
+    versions = list(versions)
+    showing = _in_use(ItemVersion.objects.filter(item__among=[v.item_id for v in versions]))
     item_of = dict(showing.values_list("pk", "item"))
     media: dict[int, dict[Media, None]] = defaultdict(dict)
     for pk, files in restricted_media(showing).items():
@@ -136,10 +143,6 @@ def _about(owner: Item | Media, sentence: str) -> str:
     return _("A picture or recording in it has rights of its own. {sentence}").format(
         sentence=sentence
     )
-
-
-def _restricted_uses() -> QuerySet[MediaUse]:
-    return MediaUse.objects.exclude(media__source="", media__rights=None)
 
 
 def _in_use(versions: VersionQuerySet) -> VersionQuerySet:

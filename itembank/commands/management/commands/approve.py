@@ -1,13 +1,14 @@
 from argparse import ArgumentParser
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from itembank.accounts.actors import OPERATOR
 from itembank.commands.base import BankCommand, Result
-from itembank.errors import Refusal
-from itembank.items.lookup import find_version, latest_versions
-from itembank.items.models import UNAPPROVED
+from itembank.errors import Refusal, some
+from itembank.items.lookup import find_versions
 from itembank.reviews.approval import approve
+from itembank.reviews.queues import waiting
 
 
 class Command(BankCommand):
@@ -20,7 +21,14 @@ class Command(BankCommand):
     def run(self, ids: list[str], everything: bool) -> Result:
         if bool(ids) == everything:
             raise Refusal(_("Name the items, or give --all."))
-        waiting = latest_versions(self.bank).filter(status__in=UNAPPROVED)
-        versions = [find_version(self.bank, id) for id in ids] or list(waiting)
+        unapproved = waiting(self.bank).select_related(None).only("structured_id", "revision")
+        versions = find_versions(self.bank, ids) if ids else list(unapproved)
         approve(OPERATOR, self.bank, [(version, version.revision) for version in versions])
         return {"approved": [str(version) for version in versions]}
+
+    def show(self, result: Result) -> None:
+        ids = result["approved"]
+        text = ngettext("{count} item approved: {ids}", "{count} items approved: {ids}", len(ids))
+        self.say(
+            text.format(count=len(ids), ids=some(ids)) if ids else _("Nothing waits for approval.")
+        )

@@ -1,3 +1,5 @@
+from django.utils.translation import gettext as _
+
 from itembank.api.shapes.rights import ConcernShape
 from itembank.commands.base import BankCommand, Result
 from itembank.items.rights.usability import concerns_of, in_doubt
@@ -12,3 +14,5 @@ class Command(BankCommand):
 
     def show(self, result: Result) -> None:
         self.table(result["concerns"], "item", "code", "reason")
+        if not result["concerns"]:
+            self.say(_("All rights are in order."))
