@@ -1,4 +1,4 @@
-"""The whole loop through the REST API."""
+"""The tutorial's loop through the REST API."""
 
 import io
 import zipfile
@@ -6,8 +6,19 @@ import zipfile
 import pytest
 from django.core.files.base import ContentFile
 from django.core.management import call_command
+from rest_framework.test import APIClient
 
-from tests.samples import IDS, item_table, wide_answers
+from tests.tutorial import (
+    AUTUMN,
+    FILES,
+    LEAKED,
+    MENDED,
+    MISKEYED,
+    NEW,
+    SPRING,
+    candidates,
+    true_difficulty,
+)
 
 BANK = "/api/banks/main/"
 CONTENT = {
@@ -16,42 +27,104 @@ CONTENT = {
 }
 
 
+def upload(path):
+    return ContentFile(path.read_bytes(), path.name)
+
+
+class Program:
+    """A client that knows only the routes, and waits for each job."""
+
+    def __init__(self, token, run_jobs, folder):
+        self.client = APIClient(headers={"Authorization": f"Bearer {token}"})
+        self.run_jobs, self.folder = run_jobs, folder
+
+    def get(self, route):
+        response = self.client.get(BANK + route)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def post(self, route, format="json", **body):
+        url = route if route.startswith("/") else BANK + route
+        response = self.client.post(url, body, format=format)
+        assert response.status_code in (200, 201, 202), response.content
+        if response.status_code != 202:
+            return response
+        self.run_jobs()
+        job = self.get(f"jobs/{response.json()['id']}/")
+        assert job["state"] == "done", job
+        return job["result"]
+
+    def import_and_approve(self, *names):
+        self.post("item-imports/", "multipart", files=[upload(FILES / name) for name in names])
+        for item in self.get("items/?status=draft")["results"]:
+            self.post(f"items/{item['id']}/approve/", revision=item["revision"])
+
+    def give(self, mode, test, batch, **options):
+        """Lets the candidates take the test, and imports their answers."""
+        source, answers = self.folder / f"{batch}-test", self.folder / f"{batch}.csv"
+        source = source.with_suffix(".xlsx" if mode == "paper" else ".zip")
+        source.write_bytes(test)
+        candidates(mode, source, answers)
+        return self.post("batches/", "multipart", file=upload(answers), **options)
+
+    def give_on_paper(self, design, copies, date):
+        printed = self.post(f"designs/{design}/prints/", copies=copies)
+        sheet = zipfile.ZipFile(io.BytesIO(printed.getvalue())).read("answers.xlsx")
+        return self.give("paper", sheet, design, date=date)
+
+    def calibrate_and_adopt(self, **options):
+        run = self.post("calibrations/", domain="N", model="rasch", **options)["run"]
+        return self.post(f"runs/{run}/adopt/").json()["adopted"]
+
+
 @pytest.fixture
 def api(signed_in):
     return signed_in("maintainer")
 
 
 @pytest.fixture
-def finish(api, run_jobs):
-    def wait(response):
-        assert response.status_code == 202, response.json()
-        run_jobs()
-        job = api.get(f"{BANK}jobs/{response.json()['id']}/").json()
-        assert job["state"] == "done", job
-        return job["result"]
-
-    return wait
+def program(command, django_user_model, run_jobs, tmp_path):
+    django_user_model.objects.create_superuser("admin")
+    return Program(command("create-token", "admin")["token"], run_jobs, tmp_path)
 
 
-def test_a_program_takes_items_from_upload_to_download(api, finish):
-    table = ContentFile(item_table().encode(), "items.csv")
-    assert finish(api.post(f"{BANK}item-imports/", {"files": [table]}))["created"] == len(IDS)
-    for item in api.get(f"{BANK}items/?status=draft&format=single_choice").json()["results"]:
-        api.post(f"{BANK}items/{item['id']}/approve/", {"revision": item["revision"]})
-    finish(api.post(f"{BANK}batches/", {"file": ContentFile(wide_answers().encode(), "pilot.csv")}))
-    run = finish(api.post(f"{BANK}calibrations/", {"domain": "M", "model": "rasch"}))["run"]
-    assert api.post(f"{BANK}runs/{run}/adopt/", {}, format="json").json()["adopted"] == IDS
-    assert api.post(f"{BANK}releases/", {"domain": "M", "name": "first"}).json()["items"] == IDS
-    download = api.get(f"{BANK}releases/first/exports/catsim/", HTTP_ACCEPT="application/zip")
-    assert zipfile.ZipFile(io.BytesIO(download.content)).read("pool.csv").startswith(b"a,b,c,d")
+def test_a_program_goes_from_a_framework_to_the_second_release(program):
+    program.post(
+        "/api/banks/", "multipart", bank="main", framework=upload(FILES / "framework.toml")
+    )
+    program.import_and_approve("slides.pptx", "items.csv")
+    program.post("pilots/", name="trial", sections=[{"domain": "N", "length": 12, "block": 4}])
+    assert program.give_on_paper("trial", 80, "2026-02-10")["persons"] == 480
 
-    for month in (2, 3):
-        answers = ContentFile(wide_answers(month, shift=-1.2).encode(), "tests.csv")
-        finish(api.post(f"{BANK}batches/", {"file": answers}))
-    worst = api.get(f"{BANK}drift/M/").json()["items"][0]
-    assert (worst["id"], worst["status"], worst["alarm"]) == (IDS[0], "drifted", True)
-    finish(api.post(f"{BANK}items/{IDS[0]}/drift-decision/", {"action": "retire"}))
-    assert api.get(f"{BANK}releases/first/").json()["withdrawn"] == IDS[:1]
+    tasks = program.get("tasks/")["results"]
+    assert [task["item"] for task in tasks if task["kind"] == "likely_miskey"] == [MISKEYED]
+    assert program.post(f"items/{MISKEYED}/correct-key/", key="B").json()["id"] == MENDED
+    assert sorted(program.calibrate_and_adopt()) == SPRING
+
+    program.post("pools/", name="short", domain="N", cat_settings={"max_length": 12})
+    simulation = program.post("simulations/", pool="short", examinees=500)["simulation"]
+    assert program.get(f"simulations/{simulation}/")["mean_length"] == 12
+    assert program.post("releases/", pool="short", name="spring").json()["items"] == SPRING
+    bundle = program.client.get(f"{BANK}releases/spring/exports/bundle/").getvalue()
+
+    program.give("adaptive", bundle, "tests", release="spring")
+    alarms = [item for item in program.get("drift/N/")["items"] if item["alarm"]]
+    assert [(item["id"], item["since"]) for item in alarms] == [(LEAKED, "2026-07")]
+    program.post(f"items/{LEAKED}/drift-decision/", action="retire")
+    assert program.get("releases/spring/")["withdrawn"] == [LEAKED]
+
+    program.import_and_approve("new-items.csv")
+    program.post("forms/", name="paper", domain="N", length=16, uncalibrated=4)
+    program.give_on_paper("paper", 300, "2026-10-12")
+    assert sorted(program.calibrate_and_adopt(batches=["paper"], form=True)) == NEW
+
+    assert program.post("releases/", pool="short", name="autumn").json()["items"] == AUTUMN
+    for item in program.get("items/?status=approved")["results"]:
+        banked = item["parameters"]
+        assert abs(banked["b"] - true_difficulty(item["id"])) < 3 * banked["se_b"], item["id"]
+
+    backup = zipfile.ZipFile(io.BytesIO(program.post("/api/backups/").getvalue()))
+    assert backup.testzip() is None
 
 
 def test_an_item_is_written_cleaned_and_edited_with_a_check_for_conflicts(api):
