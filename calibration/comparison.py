@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf, log
 from typing import Protocol
 
-from scipy.special import chdtrc
+import scipy
 
 from calibration.exceptions import CalibrationError
 
@@ -53,7 +53,7 @@ class Comparison:
 
     @property
     def p(self) -> float | None:
-        return float(chdtrc(self.df, self.chi_square)) if self.df else None
+        return float(scipy.special.chdtrc(self.df, self.chi_square)) if self.df else None
 
 
 class Fitted(Protocol):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
 
-from calibration.information import observed_information
+from calibration.information import Information
+from calibration.inverses import Factored, Spectral, Undetermined
 from calibration.items import Floats, StandardErrors
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, Flags, steps_of
@@ -17,10 +17,10 @@ ATTEMPTS = 5
 
 @dataclass(frozen=True)
 class Covariance:
-    """The covariance is root·rootᵀ, which is never formed: for 5,000 items it takes a gigabyte."""
+    """Of all the model's parameters: 0 for one that is fixed, and NaN for one that is unknown."""
 
-    root: Floats
-    row: Indices  # for each parameter its row of the root, or −1 where it is held fixed
+    inverse: Factored | Spectral
+    estimated: Flags
     unknown: Flags  # parameters that are free, but have no error
 
     @classmethod
@@ -32,27 +32,43 @@ class Covariance:
         for _ in range(ATTEMPTS):
             if not estimated.any():
                 break
-            root, failed = dpotrf(
-                observed_information(posterior, estimated).T, lower=True, overwrite_a=True
-            )
-            if not failed:
-                row = np.where(estimated, np.cumsum(estimated) - 1, -1)
-                return cls(dtrtri(root, lower=True, overwrite_c=True)[0].T, row, free & ~estimated)
-            # The data do not determine this parameter. The others get errors given its item.
-            del root
-            culprit = np.arange(model.size) == np.flatnonzero(estimated)[failed - 1]
-            items = model.split(culprit).items
-            items |= items.any(axis=1, keepdims=True)
-            estimated &= ~culprit
-        return cls(np.zeros((1, 1)), np.full(model.size, -1), free)
+            information = Information.of(posterior, estimated)
+            try:
+                spectral = Spectral.of(information) if information.is_scattered else None
+                return cls(spectral or Factored.of(information), estimated, free & ~estimated)
+            except Undetermined as undetermined:
+                # The other parameters get errors given the whole of these items.
+                culprits = np.zeros(model.size, dtype=bool)
+                culprits[np.flatnonzero(estimated)[undetermined.columns]] = True
+                items = model.split(culprits).items
+                items |= items.any(axis=1, keepdims=True)
+                estimated &= ~culprits
+        return cls(Factored(np.zeros((0, 0))), np.zeros(model.size, dtype=bool), free)
 
-    def loadings(self, parameters: Indices) -> Floats:
-        """Vectors whose inner products are the covariances: 0 where fixed, NaN where unknown."""
-        rows = self.row[parameters]
-        loadings = self.root[rows]
-        loadings[rows < 0] = 0
-        loadings[self.unknown[parameters]] = np.nan
-        return loadings
+    def blocks(self, parameters: Indices) -> Floats:
+        """The covariance matrix of each row of `parameters`, which must be those of one item."""
+        factor = np.where(self.unknown, np.nan, self.estimated)[parameters]
+        blocks = factor[:, :, None] * factor[:, None]
+        if self.estimated.any():
+            blocks *= self.inverse.blocks((np.cumsum(self.estimated) - 1).clip(0)[parameters])
+        return blocks
+
+    def with_all(self, contrasts: Floats) -> Floats:
+        """Contrasts × parameters: their covariances, given the parameters that are unknown."""
+        covariances, weights = np.zeros(contrasts.shape), contrasts[:, self.estimated]
+        if weights.any():
+            covariances[:, self.estimated] = self.inverse.times(weights.T).T
+        return covariances
+
+    def errors(self, contrasts: Floats) -> Floats:
+        """Of each row's weighted sum of the parameters."""
+        variances = np.vecdot(self.with_all(contrasts), contrasts).clip(0)
+        return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, np.sqrt(variances))
+
+
+def picking(parameters: Indices, size: int) -> Floats:
+    """One contrast for each of the parameters, which picks just that one."""
+    return (parameters[:, None] == np.arange(size)).astype(float)
 
 
 def known(error: float) -> float | None:
@@ -63,11 +79,7 @@ def known(error: float) -> float | None:
 def item_errors(posterior: Posterior, covariance: Covariance) -> list[StandardErrors]:
     """The delta method, from slopes and intercepts to steps and their mean b."""
     model, items = posterior.model, posterior.parameters.items
-    places = model.split(np.arange(model.size)).items
-    chunks = np.array_split(places, 1 + places.size * len(covariance.root) // 4_000_000)
-    blocks = np.concatenate(
-        [(rows := covariance.loadings(chunk)) @ rows.swapaxes(1, 2) for chunk in chunks]
-    )
+    blocks = covariance.blocks(model.places.items)
     errors = np.sqrt(np.einsum("jpp->jp", blocks))
     blocks[:, GUESSING] = blocks[:, :, GUESSING] = 0
     width = items.shape[1] - 2

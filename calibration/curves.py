@@ -57,6 +57,7 @@ class Curves:
         c = self.cells[self.guessers, GUESSING, None]
         return c + (1 - c) * self.known[1, self.guessers] + TINY
 
+    @cached_property
     def chances(self) -> Floats:
         chances = self.known.copy()
         chances[0] = np.exp(self.log_zero)

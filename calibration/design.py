@@ -76,8 +76,12 @@ def with_values(pattern: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_a
     return sparse.csr_array((values, pattern.indices, pattern.indptr), shape=pattern.shape)
 
 
+def is_dense(matrix: sparse.csr_array) -> bool:
+    return matrix.nnz + SPARSE_OVERHEAD >= DENSE_FROM * matrix.shape[0] * matrix.shape[1]
+
+
 def compact(matrix: sparse.csr_array) -> Matrix:
-    if matrix.nnz + SPARSE_OVERHEAD >= DENSE_FROM * matrix.shape[0] * matrix.shape[1]:
+    if is_dense(matrix):
         return matrix.toarray().astype(float, copy=False)
     if matrix.data.all():
         return matrix.astype(float, copy=False)

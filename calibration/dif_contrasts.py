@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calibration.covariance import Covariance
+from calibration.covariance import Covariance, picking
 from calibration.facets import CellFit, Effect
 from calibration.items import Floats
 from calibration.labels import Indices
@@ -21,31 +21,32 @@ class Contrasts:
         redundant = np.zeros(model.size, dtype=bool)
         model.split(redundant).items[:, INTERCEPTS][:, 0] = True
         model.split(redundant).means[:groups] = True
-        places = model.split(np.arange(model.size))
         self.parameters = int((model.free & ~redundant).sum())
         self._vector, self._covariance = posterior.vector, Covariance.of(posterior, redundant)
-        self._effects, self._means = places.effects[by_item.effect], places.means
-        centres = [
-            [part.mean(axis=0) for part in self._differences(compared[:, group], group)]
-            for group in range(groups)
-        ]
-        self._centres, self._centre_loadings = (
-            np.array(part) for part in zip(*centres, strict=True)
-        )
+        self._effects, self._means = model.places.effects[by_item.effect], model.places.means
+        self._blocks = self._covariance.blocks(self._effects)
+        # Each group's mean difference from the first, as weights of the parameters.
+        self._centres = np.zeros((groups, model.size))
+        for group, (centre, rows) in enumerate(zip(self._centres, compared.T, strict=True)):
+            centre[self._effects[rows, group]] += 1 / rows.sum()
+            centre[self._effects[rows, 0]] -= 1 / rows.sum()
+        self._centre_values = self._centres @ self._vector
+        self._with_centres = self._covariance.with_all(self._centres)
+        self._among_centres = self._with_centres @ self._centres.T
 
     def item(self, row: int, focal: Indices) -> tuple[Floats, Floats]:
-        """An item's differences from the first group, less the mean ones; and their loadings."""
-        values, loadings = self._differences(np.full(len(focal), row), focal)
-        return values - self._centres[focal], loadings - self._centre_loadings[focal]
+        """An item's differences from the first group, less the mean ones; and their covariance."""
+        groups = np.append(0, focal)
+        effects, weights = self._effects[row, groups], np.eye(len(groups))[1:]
+        weights[:, 0] = -1
+        own = weights @ self._blocks[row][np.ix_(groups, groups)] @ weights.T
+        cross = self._with_centres[np.ix_(focal, effects)] @ weights.T
+        covariance = own - cross - cross.T + self._among_centres[np.ix_(focal, focal)]
+        return weights @ self._vector[effects] - self._centre_values[focal], covariance
 
     def main_effects(self) -> list[Effect]:
         """Those of the focal groups, then those of the covariates."""
-        values, loadings = self._vector[self._means], self._covariance.loadings(self._means)
-        values[: len(self._centres)] -= self._centres
-        loadings[: len(self._centres)] -= self._centre_loadings
-        return list(map(Effect.of, values[1:], loadings[1:]))
-
-    def _differences(self, rows: np.ndarray, groups: int | Indices) -> tuple[Floats, Floats]:
-        focal, reference = self._effects[rows, groups], self._effects[rows, 0]
-        loadings = self._covariance.loadings(focal) - self._covariance.loadings(reference)
-        return self._vector[focal] - self._vector[reference], loadings
+        contrasts = picking(self._means, len(self._vector))
+        contrasts[: len(self._centres)] -= self._centres
+        errors = self._covariance.errors(contrasts[1:])
+        return list(map(Effect.of, contrasts[1:] @ self._vector, errors))

@@ -185,11 +185,12 @@ def _report(by_item: CellFit, names: list[tuple[str, Label]], alpha: float) -> D
     )
 
 
-def _test(focal: list[Label], values: Floats, loadings: Floats, alpha: float) -> ItemDif:
-    effects = dict(zip(focal, map(Effect.of, values, loadings), strict=True))
+def _test(focal: list[Label], values: Floats, covariance: Floats, alpha: float) -> ItemDif:
+    errors = np.sqrt(covariance.diagonal().clip(0))
+    effects = dict(zip(focal, map(Effect.of, values, errors), strict=True))
     if any(effect.se is None for effect in effects.values()):
         return ItemDif(effects, None, False)
-    p = float(chdtrc(len(focal), values @ np.linalg.solve(loadings @ loadings.T, values)))
+    p = float(chdtrc(len(focal), values @ np.linalg.solve(covariance, values)))
     return ItemDif(effects, p, p < alpha)
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from calibration.conditions import Facet
+from calibration.covariance import known
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError
 from calibration.fit import Fit
-from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.parameters import Flags
 from calibration.runs import run
@@ -28,9 +28,8 @@ class Effect:
     se: float | None
 
     @classmethod
-    def of(cls, estimate: float, loadings: Floats) -> Self:
-        error = float(np.linalg.norm(loadings))
-        return cls(float(estimate), error if error > 0 else None)
+    def of(cls, estimate: float, error: float) -> Self:
+        return cls(float(estimate), known(error))
 
     @property
     def p(self) -> float | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.comparison import Criteria
 from calibration.connectivity import Link, links
-from calibration.covariance import Covariance, item_errors, known
+from calibration.covariance import Covariance, item_errors, known, picking
 from calibration.design import sum_rows
 from calibration.estimator import Solution
 from calibration.exceptions import CalibrationError, Label
@@ -97,6 +97,13 @@ class Fit:
             self.deviance, int(self.problem.model.free.sum()), self.problem.design.persons
         )
 
+    @property
+    def eap(self) -> Floats:
+        """For each of the responses' persons, within their group. NaN if they count nowhere."""
+        eap = np.full(len(self.problem.sample.responses.persons), np.nan)
+        eap[self.problem.persons] = self.posterior.eap
+        return eap
+
     @cached_property
     def errors(self) -> dict[Label, StandardErrors]:
         """For each of `items`. An anchor's errors are all None."""
@@ -108,11 +115,11 @@ class Fit:
     @cached_property
     def population_errors(self) -> dict[Label, PopulationErrors]:
         model = self.problem.model
-        places = model.split(np.arange(model.size))
-        coefficients = self._covariance.loadings(places.means)
-        means = np.linalg.norm(model.populations.mean_design @ coefficients, axis=1)
-        spread = self._covariance.loadings(places.log_variances[model.populations.variance_of])
-        variances = np.linalg.norm(spread, axis=1) * model.moments(self.posterior.parameters)[1]
+        places, populations = model.places, model.populations
+        of_means = populations.mean_design @ picking(places.means, model.size)
+        of_spread = picking(places.log_variances[populations.variance_of], model.size)
+        means, spread = np.split(self._covariance.errors(np.vstack([of_means, of_spread])), 2)
+        variances = spread * model.moments(self.posterior.parameters)[1]
         errors = map(PopulationErrors, map(known, means), map(known, variances))
         return dict(zip(self.populations, errors, strict=True))
 

@@ -3,32 +3,73 @@
 It is the information that known abilities would give, less what is lost by not knowing them.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
+from scipy import sparse
 
 from calibration.ascent import shift_derivative
 from calibration.items import Floats
 from calibration.labels import Indices
-from calibration.missing_information import Terms, add_missing_information
+from calibration.missing_information import Gradients, Terms, subtract_missing_information
 from calibration.parameters import INTERCEPTS, SLOPE, Flags
 from calibration.posterior import Posterior
 
-BLOCK = 256
+Entries = tuple[Indices, Indices, Floats]  # rows, columns and values
+
+SCATTERED_FROM = 1000  # parameters
+SCATTERED_SHARE = 1 / 12  # of the items that a person answers, and of booklets to persons
 
 
-def observed_information(posterior: Posterior, estimated: Flags) -> Floats:
-    """For the estimated parameters, priors included. Only the upper triangle is filled in."""
-    size = int(estimated.sum())
-    column = np.where(estimated, np.cumsum(estimated) - 1, -1)
-    information = np.zeros((size, size))
-    cell_columns = _cell_columns(posterior, column)
-    add_missing_information(posterior, _terms(posterior, column, cell_columns), information)
-    # Block by block, since a second copy of the matrix may not fit in memory.
-    for start in range(0, size, BLOCK):
-        block = slice(start, start + BLOCK)
-        information[block, start:] = -information[block, start:] - information[start:, block].T
-    _add_items(posterior, column, cell_columns, information)
-    _add_populations(posterior, column, information)
-    return information
+@dataclass(frozen=True)
+class Information:
+    """One column for each estimated parameter. The priors are included."""
+
+    posterior: Posterior
+    complete: sparse.csr_array
+    terms: Terms
+    block: Indices  # for each column: the same for those of one item, and else its own
+
+    @classmethod
+    def of(cls, posterior: Posterior, estimated: Flags) -> Self:
+        column, size = np.where(estimated, np.cumsum(estimated) - 1, -1), int(estimated.sum())
+        cell_columns = _cell_columns(posterior, column)
+        entries = *_of_items(posterior, column, cell_columns), *_of_populations(posterior, column)
+        rows, columns, values = map(np.concatenate, zip(*entries, strict=True))
+        complete = sparse.csr_array((values, (rows, columns)), shape=(size, size))
+        block = np.unique(_owners(posterior)[estimated], return_inverse=True)[1]
+        return cls(posterior, complete, _terms(posterior, column, cell_columns), block)
+
+    @property
+    def is_scattered(self) -> bool:
+        """Whether the pool is large, and persons have small sets of items that few others share."""
+        design = self.posterior.design
+        return (
+            len(self.block) >= SCATTERED_FROM
+            and design.answers.nnz / design.persons
+            < SCATTERED_SHARE * len(self.posterior.model.max_scores)
+            and design.booklets.shape[0] > SCATTERED_SHARE * design.persons
+        )
+
+    def dense(self) -> Floats:
+        matrix = self.complete.toarray()
+        subtract_missing_information(self.posterior, self.terms, matrix)
+        return matrix
+
+    def gradients(self) -> Gradients:
+        return Gradients.of(self.posterior, self.terms, len(self.block))
+
+
+def _owners(posterior: Posterior) -> Indices:
+    """For each parameter the place of its item's slope, or its own if it acts on many items."""
+    model = posterior.model
+    owners = np.arange(model.size)
+    parts = model.split(owners)
+    parts.items[:] = parts.items[:, [SLOPE]]
+    if model.cell_effect is not None and len(parts.effects) == len(model.cell_item):
+        parts.effects[model.cell_effect] = parts.items[model.cell_item, SLOPE]
+    return owners
 
 
 def _cell_columns(posterior: Posterior, column: Indices) -> Indices:
@@ -56,6 +97,8 @@ def _terms(posterior: Posterior, column: Indices, cell_columns: Indices) -> Term
         np.concatenate([cell_columns[used], population_column]),
         np.concatenate([base, population_base], dtype=np.float32),
         np.concatenate([per_point, np.zeros_like(population_base)], dtype=np.float32),
+        cells=len(used) + len(posterior.model.populations.variance_of),
+        scores=len(posterior.curves.known),
     )
 
 
@@ -76,9 +119,7 @@ def _population_terms(posterior: Posterior, column: Indices) -> tuple[Indices, I
     return population, places[population, place], factor * distance / variances
 
 
-def _add_items(
-    posterior: Posterior, column: Indices, cell_columns: Indices, information: Floats
-) -> None:
+def _of_items(posterior: Posterior, column: Indices, cell_columns: Indices) -> list[Entries]:
     gradient, blocks, _ = posterior.cell_derivatives()
     carry = _with_shift(posterior)
     blocks = carry @ blocks @ carry.swapaxes(1, 2)
@@ -86,27 +127,29 @@ def _add_items(
     cross = gradient[:, INTERCEPTS] @ posterior.curves.points[1:]
     blocks[:, SLOPE, -1] += cross
     blocks[:, -1, SLOPE] += cross
-    _add(information, cell_columns[:, :, None], cell_columns[:, None, :], blocks)
     items = posterior.model.split(column).items
-    _add(
-        information, items, items, posterior.model.priors.derivatives(posterior.parameters.items)[1]
-    )
+    return [
+        _entries(cell_columns[:, :, None], cell_columns[:, None, :], blocks),
+        _entries(items, items, posterior.model.priors.derivatives(posterior.parameters.items)[1]),
+    ]
 
 
-def _add_populations(posterior: Posterior, column: Indices, information: Floats) -> None:
+def _of_populations(posterior: Posterior, column: Indices) -> list[Entries]:
     model = posterior.model
     design, columns = model.populations.mean_design, model.split(column)
     size, first, second = posterior.population_sums()
     _, variances = model.moments(posterior.parameters)
-    spread = columns.log_variances[model.populations.variance_of]
-    _add(
-        information, columns.means[:, None], columns.means, (design.T * (size / variances)) @ design
-    )
-    _add(information, columns.means[:, None], spread, design.T * (first / variances))
-    _add(information, spread, spread, second / (2 * variances))
+    means, spread = columns.means, columns.log_variances[model.populations.variance_of]
+    cross = design.T * (first / variances)
+    return [
+        _entries(means[:, None], means, (design.T * (size / variances)) @ design),
+        _entries(means[:, None], spread, cross),
+        _entries(spread, means[:, None], cross),
+        _entries(spread, spread, second / (2 * variances)),
+    ]
 
 
-def _add(information: Floats, row: Indices, column: Indices, values: Floats) -> None:
+def _entries(row: Indices, column: Indices, values: Floats) -> Entries:
     row, column = np.broadcast_arrays(row, column)
-    upper = (row >= 0) & (row <= column)
-    np.add.at(information, (row[upper], column[upper]), values[upper])
+    estimated = (row >= 0) & (column >= 0)
+    return row[estimated], column[estimated], values[estimated]

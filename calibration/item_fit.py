@@ -49,7 +49,7 @@ def expected_counts(posterior: Posterior) -> Floats:
 
 
 def mean_squares(posterior: Posterior, counts: Floats) -> list[ItemFit]:
-    chances, seen = posterior.curves.chances(), posterior.seen
+    chances, seen = posterior.curves.chances, posterior.seen
     points = posterior.curves.points[:, None, None]
     squares = (points - (points * chances).sum(axis=0)) ** 2
     # The floor keeps rounding error at nodes that nobody reaches out of the outfit.
@@ -72,14 +72,15 @@ def curve_points(
     share = (np.cumsum(seen) - seen / 2) / seen.sum()
     place = np.minimum((share * bins).astype(int), bins - 1)
     observed = curves.points @ counts[:, cell]
-    expected = seen * (curves.points @ curves.chances()[:, cell])
+    expected = seen * (curves.points @ curves.chances[:, cell])
     sums = [
         np.bincount(place, values) for values in (seen * posterior.nodes, observed, expected, seen)
     ]
+    least = 0.01 * seen.sum()
     return tuple(
         CurvePoint(theta / n, score / n, modelled / n, n)
         for theta, score, modelled, n in np.column_stack(sums).tolist()
-        if n > 0.01 * seen.sum()
+        if n > least
     )
 
 

@@ -6,12 +6,11 @@ k are equally likely.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import softmax
 
 Model = Literal["rasch", "2pl", "3pl"]
 Floats = NDArray[np.float64]
@@ -34,6 +33,10 @@ class Item:
     def max_score(self) -> int:
         return len(self.steps)
 
+    def shifted(self, by: float) -> Self:
+        """Harder by so many logits."""
+        return replace(self, steps=tuple(step + by for step in self.steps)) if by else self
+
 
 @dataclass(frozen=True)
 class StandardErrors:
@@ -55,7 +58,9 @@ def probabilities(items: Sequence[Item], theta: ArrayLike) -> Floats:
         row[: item.max_score + 1] = -item.a * np.cumsum((0.0, *item.steps))
     slopes = np.array([item.a for item in items])[:, None] * scores
     guessing = np.array([item.c for item in items])[:, None]
-    chance = softmax(slopes[:, :, None] * theta + intercepts[:, :, None], axis=1)
-    chance *= 1 - guessing[:, :, None]
+    chance = slopes[:, :, None] * theta + intercepts[:, :, None]
+    chance -= chance.max(axis=1, keepdims=True)
+    np.exp(chance, out=chance)
+    chance *= (1 - guessing[:, :, None]) / chance.sum(axis=1, keepdims=True)
     chance[:, 1] += guessing
     return chance

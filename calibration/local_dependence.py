@@ -1,22 +1,23 @@
 """Yen's (1984) Q3: the correlation of two items' residuals at the persons' EAP estimates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from typing import Any, NamedTuple
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from calibration.design import Matrix, compact, with_values
+from calibration.design import is_dense, with_values
 from calibration.exceptions import Label
 from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, INTERCEPTS, SLOPE
-from calibration.posterior import Posterior
+from calibration.posterior import SAFE_LOG, Posterior
 
 FEWEST_PERSONS = 30
-BLOCK = 1024  # items at a time, so that no table of all pairs is ever held
+BLOCK = 256  # items at a time, so that no table of all pairs is ever held
 
 
 @dataclass(frozen=True)
@@ -64,57 +65,60 @@ class LocalDependence:
 def local_dependence(posterior: Posterior, items: NDArray[Any]) -> LocalDependence:
     answers = posterior.design.answers
     residuals = with_values(answers, _residuals(posterior))
-    blocks = [_columns(residuals, start) for start in range(0, len(items), BLOCK)]
-    found = [_correlations(*two) for two in combinations_with_replacement(blocks, 2)]
+    sums = _by_products(residuals) if is_dense(residuals) else _by_gathering(residuals)
+    found = [_correlations(*block) for block in chain([(0, np.zeros((6, 0, 0)))], sums)]
     return LocalDependence(items, *map(np.concatenate, zip(*found, strict=True)))
 
 
-class _Block(NamedTuple):
-    """Persons × the items from `start` on."""
-
-    start: int
-    given: Matrix
-    residuals: Matrix
-    squares: Matrix
-
-
-def _columns(residuals: sparse.csr_array, start: int) -> _Block:
-    part = residuals if residuals.shape[1] <= BLOCK else residuals[:, start : start + BLOCK]
-    values = (np.ones(part.nnz), part.data, part.data**2)
-    return _Block(start, *(compact(with_values(part, each)) for each in values))
+def _by_products(residuals: sparse.csr_array) -> Iterator[tuple[int, Floats]]:
+    """For each block, its first item and n, Σx, Σx², Σy, Σxy and Σy² with all items from it on."""
+    given, values = with_values(residuals, np.ones(residuals.nnz)).toarray(), residuals.toarray()
+    tables = given, values, values**2
+    for start in range(0, residuals.shape[1], BLOCK):
+        x, y = ([table[:, start:end] for table in tables] for end in (start + BLOCK, None))
+        yield start, np.array([x[i].T @ y[j] for j in range(3) for i in range(3 - j)])
 
 
-def _correlations(left: _Block, right: _Block) -> tuple[Indices, Indices, Floats, Indices]:
-    counts = _products(left.given, right.given)
-    pairs = np.nonzero(np.triu(counts >= FEWEST_PERSONS, 1 + left.start - right.start))
-    n = counts[pairs]
-    if not n.size:
-        return pairs[0], pairs[1], n, n.astype(np.intp)
-    own = [_products(each, right.given) for each in (left.residuals, left.squares)]
-    other = own
-    if left is not right:
-        other = [_products(each, left.given) for each in (right.residuals, right.squares)]
-    (x, xx), (y, yy) = (each[pairs] for each in own), (each.T[pairs] for each in other)
-    xy = _products(left.residuals, right.residuals)[pairs]
+def _by_gathering(residuals: sparse.csr_array) -> Iterator[tuple[int, Floats]]:
+    """The same item by item, several times as fast as products of sparse arrays."""
+    residuals, items = residuals.sorted_indices(), residuals.shape[1]
+    # Side by side and small, since reaching them in memory takes longer than the sums.
+    entries = np.empty(residuals.nnz, [("column", np.int32), ("value", np.float32)])
+    entries["column"], entries["value"] = residuals.indices, residuals.data
+    by_item = with_values(residuals, np.arange(residuals.nnz, dtype=np.int32)).tocsc()
+    for start, (first, last) in enumerate(pairwise(by_item.indptr)):
+        if last - first < FEWEST_PERSONS:
+            continue
+        # Each of the item's answers is followed by its person's answers to the later items.
+        own = by_item.data[first:last]
+        counts = residuals.indptr[by_item.indices[first:last] + 1] - own - 1
+        ends = counts.cumsum()
+        later = entries.take((own + 1 - ends + counts).repeat(counts) + np.arange(ends[-1]))
+        column = later["column"].astype(np.intp)
+        n = np.bincount(column, minlength=items)
+        if n.max() >= FEWEST_PERSONS:
+            x, y = residuals.data.take(own).repeat(counts), later["value"].astype(float)
+            sums = [np.bincount(column, each, items) for each in (x, x * x, y, x * y, y * y)]
+            yield start, np.array([n, *sums])[:, None, start:]
+
+
+def _correlations(start: int, sums: Floats) -> tuple[Indices, Indices, Floats, Indices]:
+    first, second = np.nonzero(np.triu(sums[0] >= FEWEST_PERSONS, 1))
+    n, x, xx, y, xy, yy = sums[:, first, second]
     with np.errstate(divide="ignore", invalid="ignore"):
         q3 = (xy - x * y / n) / np.sqrt((xx - x**2 / n) * (yy - y**2 / n))
     known = np.isfinite(q3)
-    first, second = pairs[0][known] + left.start, pairs[1][known] + right.start
-    return first, second, q3[known], n[known].astype(np.intp)
-
-
-def _products(left: Matrix, right: Matrix) -> Floats:
-    product = left.T @ right
-    return product.toarray() if sparse.issparse(product) else product
+    return first[known] + start, second[known] + start, q3[known], n[known].astype(np.intp)
 
 
 def _residuals(posterior: Posterior) -> Floats:
     answers, cells = posterior.design.answers, posterior.curves.cells
-    logit = np.repeat(posterior.eap, np.diff(answers.indptr)) * cells[answers.indices, SLOPE]
-    log_total, expected = np.zeros((2, answers.nnz))
-    for score, intercepts in enumerate(cells[:, INTERCEPTS].T, 1):
-        term = score * logit + intercepts[answers.indices]
-        log_total = np.logaddexp(log_total, term)
-        expected += np.exp(term - log_total) * (score - expected)
-    c = cells[answers.indices, GUESSING]
-    return answers.data - (c + (1 - c) * expected)
+    item, theta = answers.indices, np.repeat(posterior.eap, np.diff(answers.indptr))
+    logit = cells[:, SLOPE].take(item) * theta
+    # Score by score: the chance of this one among those up to it, and the mean of those.
+    chance, expected = 1.0, 0.0
+    for score, steps in enumerate(np.diff(cells[:, INTERCEPTS], prepend=0).T, 1):
+        odds = chance * np.exp(np.minimum(logit + steps.take(item), SAFE_LOG))
+        chance = odds / (1 + odds)
+        expected = expected + chance * (score - expected)
+    return answers.data - expected - cells[:, GUESSING].take(item) * (1 - expected)

@@ -5,7 +5,10 @@ orthonormal polynomials of the person's posterior, and not node by node. Project
 precision, which doubles the speed, and are summed in double.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +23,8 @@ from calibration.posterior import Posterior
 Singles = NDArray[np.float32]
 
 CHUNK = 512
-DENSE_WITHIN = 7  # a dense product wins up to this many terms in a chunk for each term of a person
-PANEL = 8
-MOST_WAITING = 128
+DENSE_WITHIN = 16  # a dense product wins up to this many terms in a chunk for each term of a person
+CACHED_TERMS = 4096  # so many rows of a table stay in the processor's cache
 DEGREES = (2, 16)
 
 
@@ -38,31 +40,99 @@ class Terms:
     column: Indices
     base: Singles  # terms × nodes
     per_point: Singles
+    cells: int  # the populations included
+    scores: int
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self.cell, minlength=self.cells)
+
+    @cached_property
+    def by_score(self) -> tuple[NDArray[np.int32], Singles]:
+        """The column and the function of each term at each score, and a last one that adds 0."""
+        tables = [self.base + score * self.per_point for score in range(self.scores)]
+        columns = np.append(np.tile(self.column, self.scores), 0).astype(np.int32)
+        return columns, np.concatenate([*tables, np.zeros_like(self.base[:1])])
 
 
-def add_missing_information(posterior: Posterior, terms: Terms, half: Floats) -> None:
-    """Add to a C-ordered square matrix, so that `half + half.T` gains the missing information."""
-    design = posterior.design
+class Projections(NamedTuple):
+    """Those of some persons' gradients, term by term. Shorter tests are padded with zeros."""
+
+    column: NDArray[np.int32]  # persons × terms
+    values: Singles  # degrees × persons × terms
+
+    def matrices(self, size: int) -> list[sparse.csr_array]:
+        """Persons × parameters, for each degree."""
+        persons, terms = self.column.shape
+        places = self.column.ravel(), np.arange(persons + 1, dtype=np.int32) * terms
+        return [sparse.csr_array((each.ravel(), *places), (persons, size)) for each in self.values]
+
+
+@dataclass(frozen=True)
+class Gradients:
+    """The missing information as a sum of products GᵀG, of which only the factors are held."""
+
+    projections: list[Projections]
+    factors: list[tuple[sparse.csr_array, sparse.csc_array]]
+
+    @classmethod
+    def of(cls, posterior: Posterior, terms: Terms, size: int) -> Self:
+        projections = [_project(*chunk, terms) for chunk in _chunks(posterior, 4 * CHUNK)]
+        matrices = [matrix for each in projections for matrix in each.matrices(size)]
+        return cls(projections, [(matrix, matrix.T) for matrix in matrices])
+
+    def times(self, vectors: Floats) -> Floats:
+        total, singles = np.zeros(vectors.shape), vectors.astype(np.float32, order="C")
+        for matrix, transposed in self.factors:
+            total += transposed @ (matrix @ singles)
+        return total
+
+    def own_products(self, block: Indices, slot: Indices) -> Floats:
+        """Parameters × slots: the entries within each block, those off the diagonal on one side."""
+        width = slot.max() + 1
+        sums = np.zeros(len(block) * width)
+        for column, values in self.projections:
+            blocks, slots, places = block.take(column), slot.take(column), column * width
+            # A person's terms for one item are neighbours.
+            for gap in range(min(width, column.shape[1])):
+                left, right = slice(column.shape[1] - gap), slice(gap, None)
+                products = np.einsum("dpt,dpt->pt", values[:, :, left], values[:, :, right])
+                if gap:
+                    products *= 2 * (blocks[:, left] == blocks[:, right])
+                entries = places[:, left] + slots[:, right]
+                sums += np.bincount(entries.ravel(), products.ravel(), len(sums))
+        return sums.reshape(-1, width)
+
+
+def subtract_missing_information(posterior: Posterior, terms: Terms, matrix: Floats) -> None:
+    """`matrix` is square and in C order."""
+    for answers, basis in _chunks(posterior, CHUNK):
+        uses = np.bincount(answers.indices, minlength=terms.cells)
+        present = np.flatnonzero(uses[terms.cell])
+        if len(present) <= DENSE_WITHIN * (uses @ terms.counts) / answers.shape[0]:
+            column = terms.column[present]
+            row, products = column[:, None], _dense_products(answers, basis, terms, present)
+        else:
+            stacked = sparse.vstack(_project(answers, basis, terms).matrices(len(matrix)))
+            entries = (stacked.T @ stacked).tocoo()
+            row, column, products = entries.row.astype(np.intp), entries.col, entries.data
+        places = row * len(matrix) + column
+        np.subtract.at(matrix.reshape(-1), places.ravel(), products.astype(float).ravel())
+
+
+def _chunks(posterior: Posterior, size: int) -> Iterator[tuple[sparse.csr_array, Singles]]:
+    """Some persons' scores plus 1, their population as a further cell, and their `_basis`."""
+    design, degree = posterior.design, _degree(posterior)
     members = (np.ones(design.persons, np.int8), design.population, np.arange(design.persons + 1))
     marked = with_values(design.answers, design.answers.data + 1)
     marked = sparse.hstack([marked, sparse.csr_array(members)], format="csr")
-    counts = np.bincount(terms.cell, minlength=marked.shape[1])
-    scatter = _Scatter(terms, counts, len(posterior.curves.known), half)
-    degree = _degree(posterior)
     # Neighbours should share a booklet, or at least a test length.
     order = np.argsort(
         np.diff(marked.indptr) if design.booklet is None else design.booklet, kind="stable"
     )
-    for start in range(0, len(order), CHUNK):
-        persons = order[start : start + CHUNK]
-        answers, basis = marked[persons], _basis(posterior, persons, degree)
-        uses = np.bincount(answers.indices, minlength=len(counts))
-        present = np.flatnonzero(uses[terms.cell])
-        if len(present) <= DENSE_WITHIN * (uses @ counts) / len(persons):
-            _add_dense(answers, basis, terms, present, half)
-        else:
-            scatter.add(answers, basis)
-    scatter.flush()
+    for start in range(0, len(order), size):
+        persons = order[start : start + size]
+        yield marked[persons], _basis(posterior, persons, degree)
 
 
 def _degree(posterior: Posterior) -> int:
@@ -75,7 +145,7 @@ def _degree(posterior: Posterior) -> int:
 
 def _basis(posterior: Posterior, persons: Indices, degree: int) -> Singles:
     """Degrees × persons × nodes: the posterior times its orthonormal polynomials (Gram–Schmidt)."""
-    weights = posterior.weights[persons]
+    weights = posterior.heights[persons] * posterior.scale[persons, None]
     theta = posterior.nodes - posterior.eap[persons, None]
     # The floor keeps subnormal numbers, which are slow, out of the products.
     vectors = [np.sqrt(weights * (weights > 1e-14))]
@@ -90,10 +160,9 @@ def _basis(posterior: Posterior, persons: Indices, degree: int) -> Singles:
     return np.array([vector * vectors[0] for vector in vectors[1:]], dtype=np.float32)
 
 
-def _add_dense(
-    answers: sparse.csr_array, basis: Singles, terms: Terms, present: Indices, half: Floats
-) -> None:
-    """`answers` holds each score plus 1."""
+def _dense_products(
+    answers: sparse.csr_array, basis: Singles, terms: Terms, present: Indices
+) -> Singles:
     marks = answers.toarray().take(terms.cell[present], axis=1).astype(np.float32)
     flat, per_point = basis.reshape(-1, basis.shape[2]), terms.per_point[present]
     rows = (flat @ per_point.T).reshape(len(basis), *marks.shape)
@@ -102,63 +171,29 @@ def _add_dense(
     if not marks.all():
         rows *= np.sign(marks)
     rows = rows.reshape(-1, len(present))
-    column = terms.column[present]
-    _add_at(half, column[:, None], column, rows.T @ rows / 2)
+    return rows.T @ rows
 
 
-class _Scatter:
-    """For persons with few items in common: each one's small product, added where it belongs."""
-
-    def __init__(self, terms: Terms, counts: Indices, scores: int, half: Floats) -> None:
-        self.half = half
-        self.waiting: list[tuple[Indices, Singles]] = []
-        self.counts, self.firsts = counts, np.cumsum(counts) - counts
-        tables = [terms.base + score * terms.per_point for score in range(scores)]
-        # The last row of each pads persons with fewer terms than their neighbours.
-        self.table = np.concatenate([*tables, np.zeros_like(terms.base[:1])])
-        self.column = np.append(np.tile(terms.column, scores), 0)
-        self.size = len(terms.cell)
-
-    def add(self, answers: sparse.csr_array, basis: Singles) -> None:
-        rows = self._rows(answers)
-        step = max(1, 16384 // rows.shape[1])
-        for start in range(0, len(rows), step):
-            some = slice(start, start + step)
-            functions = self.table.take(rows[some], axis=0).swapaxes(1, 2)
-            self.waiting.append(
-                (self.column[rows[some]], basis[:, some].swapaxes(0, 1) @ functions)
-            )
-        if len(self.waiting) >= MOST_WAITING:
-            self.flush()
-
-    def flush(self) -> None:
-        """Add the upper triangle of each product, a few rows at a time.
-
-        Taking the same rows of many persons in turn keeps the sums within the processor's cache.
-        """
-        for first in range(
-            0, max((column.shape[1] for column, _ in self.waiting), default=0), PANEL
-        ):
-            for column, projections in self.waiting:
-                right, columns = projections[:, :, first:].copy(), column[:, first:]
-                left = right[:, :, :PANEL].swapaxes(1, 2).copy()
-                right[:, :, :PANEL] *= 0.5
-                _add_at(self.half, columns[:, :PANEL, None], columns[:, None], left @ right)
-        self.waiting.clear()
-
-    def _rows(self, answers: sparse.csr_array) -> Indices:
-        """Persons × terms: the rows of the table that each person's answers bring in."""
-        counts = self.counts[answers.indices]
-        ends = np.cumsum(counts)
-        firsts = self.firsts[answers.indices] + (answers.data.astype(np.intp) - 1) * self.size
-        flat = np.repeat(firsts - (ends - counts), counts) + np.arange(ends[-1])
-        lengths = np.diff(ends[answers.indptr[1:] - 1], prepend=0)
-        rows = np.full((len(lengths), max(lengths.max(), 1)), len(self.table) - 1)
-        rows[np.arange(rows.shape[1]) < lengths[:, None]] = flat
-        return rows
+def _project(answers: sparse.csr_array, basis: Singles, terms: Terms) -> Projections:
+    column, table = terms.by_score
+    rows = _rows(answers, terms)
+    values = np.empty((len(basis), *rows.shape), np.float32)
+    step = max(1, CACHED_TERMS // rows.shape[1])
+    for start in range(0, len(rows), step):
+        some = slice(start, start + step)
+        products = table.take(rows[some], axis=0) @ basis[:, some].transpose(1, 2, 0)
+        values[:, some] = products.transpose(2, 0, 1)
+    return Projections(column.take(rows), values)
 
 
-def _add_at(matrix: Floats, row: Indices, column: Indices, values: NDArray) -> None:
-    np.add.at(
-        matrix.reshape(-1), (row * len(matrix) + column).ravel(), values.astype(float).ravel()
-    )
+def _rows(answers: sparse.csr_array, terms: Terms) -> Indices:
+    """Persons × terms: the rows of `terms.by_score` that each person's answers bring in."""
+    counts = terms.counts[answers.indices]
+    ends, size = np.cumsum(counts), len(terms.cell)
+    firsts = (np.cumsum(terms.counts) - terms.counts)[answers.indices]
+    firsts += (answers.data.astype(np.intp) - 1) * size
+    flat = np.repeat(firsts - (ends - counts), counts) + np.arange(ends[-1])
+    lengths = np.diff(ends[answers.indptr[1:] - 1], prepend=0)
+    rows = np.full((len(lengths), max(lengths.max(), 1)), terms.scores * size)
+    rows[np.arange(rows.shape[1]) < lengths[:, None]] = flat
+    return rows

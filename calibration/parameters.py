@@ -76,6 +76,11 @@ class Specification:
         )
 
     @cached_property
+    def places(self) -> Parameters:
+        """Where each parameter is in the vector."""
+        return self.split(np.arange(self.size))
+
+    @cached_property
     def free(self) -> Flags:
         free = np.ones(self.size, dtype=bool)
         parts = self.split(free)

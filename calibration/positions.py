@@ -11,7 +11,7 @@ from scipy import sparse
 from calibration.comparison import Comparison, Criteria
 from calibration.conditions import Facet, Grouping
 from calibration.connectivity import components
-from calibration.covariance import Covariance
+from calibration.covariance import Covariance, picking
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError, Label
 from calibration.facets import CellFit, Cells, Effect, FacetModel, check_model, fit_cells
@@ -104,10 +104,7 @@ def position_effects(
         bands=tuple(
             map(Band, starts.tolist(), ends, np.bincount(facet.level).tolist(), _effects(common))
         ),
-        items={
-            label: replace(item, steps=tuple(step + centre for step in item.steps))
-            for label, item in common.items.items()
-        },
+        items={label: item.shifted(centre) for label, item in common.items.items()},
         item_effects=_item_effects(by_item, responses.items.tolist()),
         unestimable=common.unestimable,
         criteria=_criteria(none, common, by_item),
@@ -177,9 +174,10 @@ def _stage(progress: Progress | None, stage: int) -> Progress | None:
 
 def _effects(common: Fit) -> list[Effect]:
     model, effects = common.posterior.model, common.posterior.parameters.effects
-    places = model.split(np.arange(model.size)).effects
-    loadings = Covariance.of(common.posterior, np.arange(model.size) == places[0]).loadings(places)
-    return list(map(Effect.of, effects - effects.mean(), loadings - loadings.mean(axis=0)))
+    contrasts = picking(model.places.effects, model.size)
+    covariance = Covariance.of(common.posterior, contrasts[0] > 0)
+    errors = covariance.errors(contrasts - contrasts.mean(axis=0))
+    return list(map(Effect.of, effects - effects.mean(), errors))
 
 
 def _item_effects(by_item: CellFit, labels: list[Label]) -> dict[Label, tuple[float | None, ...]]:

@@ -32,6 +32,7 @@ from calibration.settings import Settings
 class Problem:
     sample: Sample
     items: NDArray[Any]  # labels of the items that take part
+    persons: Indices  # the places of those who take part, among the responses' persons
     anchored: Flags
     grouping: Grouping
     cell_level: Indices
@@ -82,7 +83,7 @@ def pose(sample: Sample) -> Problem:
         fixed_variance=not settings.anchors and settings.model != "rasch",
     )
     start = _start(model, items, tallies, anchored)
-    return Problem(sample, labels, anchored, grouping, cell_level, design, model, start)
+    return Problem(sample, labels, persons, anchored, grouping, cell_level, design, model, start)
 
 
 def _by_person(responses: Responses, cell: Indices, cells: int) -> tuple[sparse.csr_array, Indices]:

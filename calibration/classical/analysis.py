@@ -86,11 +86,11 @@ def _item_figures(
         "n": pooled.counted,
         "right": right,
         "partial": (sheet.score > 0) & ~right,
-        "wrong": (sheet.score == 0) & pooled.counted & ~sheet.omitted,
         "omitted": sheet.omitted,
         "missing": sheet.missing,
     }
     tallies = {kind: pooled.by_item(marks) for kind, marks in kinds.items()}
+    tallies["wrong"] = tallies["n"] - tallies["right"] - tallies["partial"] - tallies["omitted"]
     points, medians = pooled.by_item(sheet.score), _medians(pooled, tallies["n"])
     discrimination, seconds = pooled.discrimination(right), _item_seconds(pooled)
     options = option_figures(pooled, choices, thresholds) if choices else [()] * len(sheet.items)
@@ -101,13 +101,15 @@ def _item_figures(
             mean=points[at] / n if n else "no_answers",
             median=medians[at] if n else "no_answers",
             p=counts["right"] / n if n else "no_answers",
-            item_total=pooled.correlation(at, pooled.products[at], pooled.score_squares[at]),
+            item_total=pooled.item_total(at),
             discrimination=discrimination[at],
             mean_seconds=seconds[at],
         )
-        proposed_key = propose_key(options[at], pooled.freedom[at], thresholds.miskey_z)
         # An adaptive test gives hard items to able persons, so p says little about difficulty.
-        p = None if pooled.adaptive else values["p"]
+        p = proposed_key = None
+        if not pooled.adaptive:
+            p = values["p"]
+            proposed_key = propose_key(options[at], pooled.cells.freedom[at], thresholds.miskey_z)
         yield ItemFigures(
             item=label,
             max_score=float(sheet.max_score[at]),

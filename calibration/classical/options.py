@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.classical.inputs import Choices, Option, Thresholds
 from calibration.classical.pooling import Pooled
-from calibration.classical.results import OptionFigures, split_reasons
+from calibration.classical.results import Figure, OptionFigures, split_reasons
 from calibration.classical.sheet import Sheet
 from calibration.exceptions import CalibrationError
 from calibration.labels import Indices, index_labels
@@ -25,17 +25,14 @@ def option_figures(
     ]
     answer, chosen = _locate(sheet, choices, listed)
     counts = np.bincount(chosen, minlength=len(listed))
-    products = np.bincount(chosen, pooled.rest[answer], len(listed))
-    pairs, together = np.unique(pooled.cell[answer] * len(listed) + chosen, return_counts=True)
-    cell, column = np.divmod(pairs, max(len(listed), 1))
-    squares = np.bincount(column, together * (1 - together / pooled.cell_size[cell]), len(listed))
+    correlations = _point_biserials(pooled, answer, chosen, [item for item, _option in listed])
     answers = pooled.by_item(pooled.counted)
 
     figures: list[list[OptionFigures]] = [[] for _ in sheet.items]
     for at, (item, option) in enumerate(listed):
         values, undefined = split_reasons(
             share=counts[at] / answers[item] if answers[item] else "no_answers",
-            point_biserial=pooled.correlation(item, products[at], squares[at]),
+            point_biserial=correlations[at],
         )
         correlation = values["point_biserial"]
         draws_the_able = correlation is not None and correlation > thresholds.attractive_distractor
@@ -51,6 +48,20 @@ def option_figures(
             )
         )
     return [tuple(options) for options in figures]
+
+
+def _point_biserials(
+    pooled: Pooled, answer: Indices, chosen: Indices, items: Sequence[int]
+) -> list[Figure]:
+    """`items` has the item of each listed option."""
+    if pooled.adaptive:
+        return ["adaptive"] * len(items)
+    cells = pooled.cells
+    products = np.bincount(chosen, cells.rest[answer], len(items))
+    pairs, together = np.unique(cells.of_answer[answer] * len(items) + chosen, return_counts=True)
+    cell, column = np.divmod(pairs, max(len(items), 1))
+    squares = np.bincount(column, together * (1 - together / cells.size[cell]), len(items))
+    return list(map(pooled.correlation, items, products, squares))
 
 
 def propose_key(options: Sequence[OptionFigures], freedom: float, least_z: float) -> Hashable:

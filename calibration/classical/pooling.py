@@ -32,49 +32,51 @@ class Pooled:
         self.booklet_size = np.bincount(self.booklet)
         self.attainable = np.bincount(sheet.person, sheet.max_score[sheet.item])
         self.length = np.bincount(sheet.person)
+        self._several_items = bool((self.length > 1).any())
         # Rounded so that equal totals tie, in whatever order their fractions were added.
         self.total = np.bincount(sheet.person, sheet.score).round(9)
         self.share = self.total / self.attainable
-
-        count = len(sheet.items)
-        cells, self.cell = index_labels(self.booklet[sheet.person] * count + sheet.item, "cell")
-        self.cell_item = cells % count
         self.counted = ~sheet.missing
-        self.cell_size = np.bincount(self.cell, self.counted)
-        self.freedom = np.bincount(self.cell_item, np.maximum(self.cell_size - 1, 0), count)
-        score = self._centre(sheet.score)
-        self.rest = self._centre(
-            self.share[sheet.person] - sheet.score / self.attainable[sheet.person]
-        )
-        self.score_squares = self.by_item(score**2)
-        self.rest_squares = self.by_item(self.rest**2)
-        self.products = self.by_item(score * self.rest)
         self.adaptive = self._is_adaptive()
 
+    @cached_property
+    def cells(self) -> "Cells":
+        """Costly where each person has a booklet of their own, and not needed there."""
+        return Cells(self)
+
     def by_item(self, values: Floats | Mask) -> Floats:
+        if not values.any():
+            return np.zeros(len(self.sheet.items))
         return np.bincount(self.sheet.item, values, len(self.sheet.items)).astype(float)
 
+    def item_total(self, item: int) -> Figure:
+        if self.adaptive:
+            return "adaptive"
+        return self.correlation(item, self.cells.products[item], self.cells.score_squares[item])
+
     def correlation(self, item: int, products: float, squares: float) -> Figure:
-        """Of something about the item with the score on the other items."""
-        if reason := self._obstacle(self.freedom[item]):
+        """Of something about the item with the score on the other items. Not for adaptive tests."""
+        if reason := self._obstacle(self.cells.freedom[item]):
             return reason
-        if min(squares, self.rest_squares[item]) < NO_VARIANCE:
+        if min(squares, rest := self.cells.rest_squares[item]) < NO_VARIANCE:
             return "no_variance"
-        return float(np.clip(products / np.sqrt(squares * self.rest_squares[item]), -1, 1))
+        return float(np.clip(products / np.sqrt(squares * rest), -1, 1))
 
     def alpha(self) -> Figure:
         """Cronbach's alpha: the booklets' true-score sums of squares over their observed ones."""
+        if self.adaptive:
+            return "adaptive"
         return self._obstacle(self.sheet.persons - len(self.booklet_size)) or self._alpha
 
     @cached_property
     def _alpha(self) -> Figure:
-        sheet, several = self.sheet, self.length > 1
+        sheet, several, cell = self.sheet, self.length > 1, self.cells.of_answer
         mean_share = np.bincount(self.booklet, self.share) / self.booklet_size
         observed = ((self.share - mean_share[self.booklet]) ** 2)[several]
         if observed.sum() < NO_VARIANCE:
             return "no_variance"
-        mean_score = np.bincount(self.cell, sheet.score) / np.bincount(self.cell)
-        own = np.bincount(sheet.person, (sheet.score - mean_score[self.cell]) ** 2)
+        mean_score = np.bincount(cell, sheet.score) / np.bincount(cell)
+        own = np.bincount(sheet.person, (sheet.score - mean_score[cell]) ** 2)
         common = observed - (own / self.attainable**2)[several]
         length = self.length[several]
         return float((common * length / (length - 1)).sum() / observed.sum())
@@ -104,16 +106,10 @@ class Pooled:
         lower = formed * np.clip((places - below) / tied, 0, 1)
         return upper[tie], lower[tie]
 
-    def _centre(self, values: Floats) -> Floats:
-        means = np.bincount(self.cell, values * self.counted) / np.maximum(self.cell_size, 1)
-        return (values - means[self.cell]) * self.counted
-
     def _obstacle(self, freedom: float) -> Reason | None:
-        if self.adaptive:
-            return "adaptive"
         if freedom < 2:
             return "too_few_persons"
-        return None if self.length.max() > 1 else "one_item"
+        return None if self._several_items else "one_item"
 
     def _is_adaptive(self) -> bool:
         """Either most persons have items of their own, or the item set gives the answers away."""
@@ -123,12 +119,35 @@ class Pooled:
         if 2 * (self.booklet_size == 1).sum() > persons:
             return True
         answers = np.maximum(self.by_item(self.counted), 1)
-        score = self.sheet.score
+        score, cells = self.sheet.score, self.cells
         overall = self.by_item(score**2) - self.by_item(score) ** 2 / answers
         # Only an item in several booklets can differ between them.
-        shared = (np.bincount(self.cell_item, minlength=len(answers)) > 1) & (answers > 1)
-        by_chance = ((overall * self.freedom)[shared] / (answers[shared] - 1)).sum()
-        explained = by_chance - self.score_squares[shared].sum()
+        shared = (np.bincount(cells.item, minlength=len(answers)) > 1) & (answers > 1)
+        by_chance = ((overall * cells.freedom)[shared] / (answers[shared] - 1)).sum()
+        explained = by_chance - cells.score_squares[shared].sum()
         if explained <= ADAPTIVE_LEAST_EXPLAINED * by_chance + NO_VARIANCE:
             return False
         return isinstance(self._alpha, str) or self._alpha < ADAPTIVE_HIGHEST_ALPHA
+
+
+class Cells:
+    """`rest` is each answer's score on the other items. The sums and `freedom` are by item."""
+
+    def __init__(self, pooled: Pooled) -> None:
+        sheet, count, self._counted = pooled.sheet, len(pooled.sheet.items), pooled.counted
+        pairs = pooled.booklet[sheet.person] * count + sheet.item
+        cells, self.of_answer = index_labels(pairs, "cell")
+        self.item = cells % count
+        self.size = np.bincount(self.of_answer, pooled.counted)
+        self.freedom = np.bincount(self.item, np.maximum(self.size - 1, 0), count)
+        score = self._centre(sheet.score)
+        self.rest = self._centre(
+            pooled.share[sheet.person] - sheet.score / pooled.attainable[sheet.person]
+        )
+        self.score_squares = pooled.by_item(score**2)
+        self.rest_squares = pooled.by_item(self.rest**2)
+        self.products = pooled.by_item(score * self.rest)
+
+    def _centre(self, values: Floats) -> Floats:
+        means = np.bincount(self.of_answer, values * self._counted) / np.maximum(self.size, 1)
+        return (values - means[self.of_answer]) * self._counted

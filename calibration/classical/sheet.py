@@ -57,8 +57,8 @@ def read_answers(answers: Answers, max_scores: Mapping[Any, float]) -> Sheet:
         max_score=max_score[item_kept],
         persons=int(person_kept.sum()),
         kept=kept,
-        person=(person_kept.cumsum() - 1)[person[rows]],
-        item=(item_kept.cumsum() - 1)[item[rows]],
+        person=_renumbered(person[rows], person_kept),
+        item=_renumbered(item[rows], item_kept),
         score=score[rows],
         omitted=omitted[rows],
         missing=missing[rows],
@@ -66,6 +66,10 @@ def read_answers(answers: Answers, max_scores: Mapping[Any, float]) -> Sheet:
         unscored_items=tuple(items[~item_kept].tolist()),
         unscored_persons=int((~person_kept).sum()),
     )
+
+
+def _renumbered(index: Indices, kept: Mask) -> Indices:
+    return index if kept.all() else (kept.cumsum() - 1)[index]
 
 
 def _column(name: str, values: ArrayLike, size: int, dtype: type | None = None) -> NDArray[Any]:

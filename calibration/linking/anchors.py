@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from calibration.exceptions import CalibrationError, Label
 from calibration.items import Item, StandardErrors
@@ -46,22 +46,23 @@ def screen_anchors(
 ) -> tuple[Round, ...]:
     """Link, drop anchors that differ, and repeat. The last round drops none and has the link.
 
-    "both_errors" counts the errors of both values and drops only the worst anchor of a round; a
-    value without an error is taken to be as uncertain as the other. "published" (Bernhardt 2017)
-    takes banked values as exact and drops every significant anchor at once.
+    "both_errors" counts the errors of both values and drops only the worst anchor of a round, or
+    the worst one in 100. A value without an error is taken to be as uncertain as the other.
+    "published" (Bernhardt 2017) takes banked values as exact and drops every significant anchor
+    at once.
     """
     if rule not in get_args(Rule):
         raise CalibrationError(f"The rule for anchors is one of {get_args(Rule)}, not {rule!r}.")
     if not 0 < alpha < 1:
         raise CalibrationError(f"alpha must lie between 0 and 1, not {alpha}.")
-    critical, rounds = -ndtri(alpha / 2), []
+    critical, rounds = -scipy.special.ndtri(alpha / 2), []
     kept = {label: item for label, item in new.items() if label in banked}
     while len(kept) >= MIN_ANCHORS:
         found = link(kept, banked, method)
         compared = _compare(found, kept, errors, banked, banked_errors, rule)
         worst_first = sorted(compared, key=lambda label: -abs(compared[label].z))
         differing = [label for label in worst_first if abs(compared[label].z) > critical]
-        dropped = tuple(differing if rule == "published" else differing[:1])
+        dropped = tuple(differing if rule == "published" else differing[: len(kept) // 100 or 1])
         rounds.append(Round(found, compared, dropped))
         if not dropped:
             return tuple(rounds)

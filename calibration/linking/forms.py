@@ -53,7 +53,7 @@ def link_form(
     """`position_effects` gives each item the effect of its place; `options` go to `calibrate`."""
     effects = position_effects or {}
     in_form = {
-        label: _shifted(banked[label], effects.get(label, 0.0))
+        label: banked[label].shifted(effects.get(label, 0.0))
         for label in responses.items.tolist()
         if label in banked
     }
@@ -71,16 +71,12 @@ def link_form(
     ]
     inherited = float(np.linalg.norm([se or 0.0 for se in known])) / len(anchors)
     items = {
-        label: _shifted(item, -effects.get(label, 0.0))
+        label: item.shifted(-effects.get(label, 0.0))
         for label, item in anchored.items.items()
         if label not in anchors
     }
     errors = {label: _widened(anchored.errors[label], inherited) for label in items}
     return FormLink(rounds, free, anchored, items, errors)
-
-
-def _shifted(item: Item, by: float) -> Item:
-    return replace(item, steps=tuple(step + by for step in item.steps))
 
 
 def _widened(errors: StandardErrors, by: float) -> StandardErrors:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from calibration.exceptions import CalibrationError
 from calibration.items import Floats, Item, StandardErrors, probabilities
@@ -132,7 +132,8 @@ def _by_curves(
     def residuals(values: Floats) -> Floats:
         return gaps(values).ravel() if method == "haebara" else gaps(values).sum(axis=0)
 
-    best = least_squares(residuals, start[free], bounds=([1e-3, -np.inf][free], np.inf)).x
+    bounds = [1e-3, -np.inf][free], np.inf
+    best = scipy.optimize.least_squares(residuals, start[free], bounds=bounds).x
     # One Gauss–Newton step from the solution stands in for each of the jackknife's fits.
     gap = gaps(best)
     change = np.stack([(gaps(best + h) - gap) / 1e-6 for h in 1e-6 * np.eye(len(best))], axis=1)

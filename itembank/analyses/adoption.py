@@ -7,16 +7,18 @@ from statistics import fmean
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from itembank import rows
 from itembank.accounts.actors import Actor
 from itembank.analyses.models import WITH_ESTIMATES, AdoptedEstimate, Basis, Kind, Run
 from itembank.analyses.orders import has_scale, must_be_linked
 from itembank.analyses.runs import Row, is_stale
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
-from itembank.items.lookup import versions_of
 from itembank.items.models import ItemVersion, Status
 from itembank.parameters import history
 from itembank.parameters.models import ParameterRecord, Scale
+from itembank.reviews.models import Task
+from itembank.reviews.tasks import ALARM, pending_tasks, settle
 
 VALUES = (
     *("model", "a", "b", "c", "steps", "se_a", "se_b", "se_c", "se_steps", "covariance_ab"),
@@ -24,6 +26,7 @@ VALUES = (
 )
 # Such estimates are adopted only when a person names them.
 DOUBTFUL = ("few_answers", "imprecise", "drifting", "change_accepted")
+MISKEY = "likely_miskey"
 
 
 @dataclass(frozen=True)
@@ -85,13 +88,17 @@ def is_on_scale(run: Run) -> bool:
 
 def proposals(run: Run) -> list[Proposal]:
     """One for each item that is not an anchor."""
-    in_domain = versions_of(run.bank).filter(item__domain=run.domain).defer("data")
-    versions = {version.structured_id: version for version in in_domain}
-    current = history.current_records(in_domain)
+    estimates = [row for row in run.details["items"] if not row["anchor"]]
+    named = ItemVersion.objects.filter(
+        item__domain=run.domain, structured_id__among=[row["id"] for row in estimates]
+    )
+    versions = {each.structured_id: each for each in named.select_related("item").defer("data")}
+    current = history.current_records(versions.values())
+    questioned = set(pending_tasks(run.bank).filter(kind=MISKEY).values_list("version", flat=True))
     ours = set(run.adopted.values_list("record", flat=True))
     origin, found = str(run), []
-    for row in run.details["items"]:
-        if row["anchor"] or (version := versions.get(row["id"])) is None:
+    for row in estimates:
+        if (version := versions.get(row["id"])) is None:
             continue
         old, new = current.get(version.pk), None
         reasons = dict(zip(row["flags"], row["reasons"], strict=True))
@@ -103,6 +110,8 @@ def proposals(run: Run) -> list[Proposal]:
         if version.status == Status.RETIRED:
             fault = _("This version is retired.")
         doubts = [reasons[flag] for flag in DOUBTFUL if flag in reasons]
+        if version.pk in questioned:
+            doubts.insert(0, _("Its key is in question. Correct it, or close the item's task."))
         if old and run.summary["for_new_items"]:
             doubts.append(_("It has parameters already."))
         elif old and old.created_at > run.started_at and old.pk not in ours:
@@ -128,8 +137,10 @@ def adopt_run(actor: Actor, run: Run, only: Sequence[str] | None = None, reason:
     records = [proposal.new for proposal in chosen if proposal.new]
     population = run.summary.get("mean", 0.0), run.summary.get("variance", 1.0)
     history.adopt(actor, run.bank, records, reason=reason, population=population)
-    AdoptedEstimate.objects.bulk_create(AdoptedEstimate(run=run, record=r) for r in records)
+    rows.insert(AdoptedEstimate, "record", ((record.pk,) for record in records), run=run)
     taken = {proposal.version.pk for proposal in chosen}
+    alarms = Task.objects.filter(kind=ALARM, version__among=taken)
+    settle(actor, alarms, _("New parameters were adopted."))
     return {
         "adopted": [proposal.row["id"] for proposal in chosen],
         "not_adopted": [

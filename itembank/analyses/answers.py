@@ -10,6 +10,7 @@ import polars as pl
 from django.utils.translation import gettext as _
 
 from calibration import CalibrationError, Responses, UnconnectedDesignError
+from calibration.labels import index_labels
 from itembank.analyses.runs import Source
 from itembank.errors import Refusal, some
 from itembank.items.models import ItemVersion
@@ -40,11 +41,10 @@ class Answers:
     @classmethod
     def read(cls, source: Source, *columns: str, covariates: Sequence[str] = ()) -> "Answers":
         """`columns` are those of a scored batch that are needed beyond the score."""
-        scored = score_batches(source.batches, source.domain, covariates)
-        kept = ("examinee", "batch", "version", "score", *columns)
-        frame = scored.frame.select(*kept, *(COVARIATE + name for name in covariates))
+        scored = score_batches(source.batches, source.domain, covariates, columns)
         versions = {version.label: version for version in scored.versions.values()}
-        return cls(once_each(frame.drop_nulls("score"), scored.versions), versions, source.batches)
+        frame = once_each(scored.frame.drop_nulls("score"), scored.versions)
+        return cls(frame, versions, source.batches)
 
     def where(self, keep: pl.Expr) -> "Answers":
         return replace(self, frame=self.frame.filter(keep))
@@ -53,14 +53,12 @@ class Answers:
     def responses(self) -> Responses:
         if self.frame.is_empty():
             raise Refusal(_("These batches hold no scored answers for this analysis."))
-        present = set(self.frame["version"].unique())
-        labels = sorted(label for label, version in self.versions.items() if version.pk in present)
-        places = {self.versions[label].pk: place for place, label in enumerate(labels)}
-        item = self.frame["version"].replace_strict(places, return_dtype=pl.Int32)
-        numbered = Responses.from_long(
-            self.frame["examinee"].to_numpy(), item.to_numpy(), self.frame["score"].to_numpy()
-        )
-        return replace(numbered, items=np.array(labels))
+        keys, item = index_labels(self.frame["version"].to_numpy(), "item")
+        label_of = {version.pk: label for label, version in self.versions.items()}
+        labels, place = np.unique([label_of[key] for key in keys.tolist()], return_inverse=True)
+        persons, person = index_labels(self.frame["examinee"].to_numpy(), "person")
+        # The import has checked the scores, and that nobody answered an item twice.
+        return Responses(persons, labels, person, place.take(item), self.frame["score"].to_numpy())
 
     @property
     def max_scores(self) -> dict[str, int]:

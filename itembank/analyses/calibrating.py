@@ -13,7 +13,15 @@ from itembank.analyses.adoption import adopt_run
 from itembank.analyses.anchors import Unfit
 from itembank.analyses.answers import Answers, find_covariate, refusing
 from itembank.analyses.estimates import Calibration
-from itembank.analyses.linking import Parameters, Placed, as_form, banked_parameters, by_link
+from itembank.analyses.linking import (
+    Parameters,
+    Placed,
+    as_form,
+    banked_parameters,
+    by_anchors,
+    by_link,
+    position_effects_of,
+)
 from itembank.analyses.models import Basis
 from itembank.analyses.orders import has_scale
 from itembank.analyses.runs import Findings, Row, Source, storing
@@ -23,7 +31,8 @@ from itembank.items.formats import Matrix, MultipleChoice, Response, SingleChoic
 from itembank.items.lookup import find_version, versions_of
 from itembank.items.models import ItemVersion
 from itembank.jobs.work import Work
-from itembank.parameters.history import CALIBRATED, current_records
+from itembank.parameters.history import CALIBRATED
+from itembank.parameters.models import ParameterRecord
 from itembank.responses.lookup import batches_in, choose_batches, undated_opening
 
 
@@ -77,14 +86,13 @@ def _fit(
     answered = {label: answers.versions[label] for label in answers.responses.items.tolist()}
     banked = banked_parameters(answered, freed)
     linking = {"method": settings["link"], "rule": settings["anchor_rule"]}
+    effects = position_effects_of(answers, domain.scale.state.position_effects)
     if settings["form"]:
-        return as_form(answers, banked, domain.scale.state, **linking, **options)
+        return as_form(answers, banked, effects, **linking, **options)
     if settings["link"]:
         fit = calibrate(answers.responses, **options)
-        return fit, by_link(Parameters(fit.items, fit.errors), banked, **linking)
-    fit = calibrate(answers.responses, anchors=banked.items, **options)
-    parameters = Parameters(fit.items, fit.errors | banked.errors)
-    return fit, Placed(Basis.ANCHORED, parameters, banked.items)
+        return fit, by_link(Parameters(fit.items, fit.errors), banked, effects, **linking)
+    return by_anchors(answers, banked, effects, **options)
 
 
 def _answered_version(domain: Domain, answered: Collection[ItemVersion], name: str) -> ItemVersion:
@@ -107,8 +115,11 @@ def _answered_version(domain: Domain, answered: Collection[ItemVersion], name: s
 
 def _changes(answers: Answers, unfit: Mapping[int, str | None]) -> dict[int, str]:
     """The month in which an item is known to have changed. Earlier answers describe another."""
-    records = current_records(list(answers.versions.values()))
-    settled = {pk: record.since for pk, record in records.items() if record.since}
+    adopted = ParameterRecord.objects.filter(
+        version__among=[version.pk for version in answers.versions.values()],
+        adoptions__is_current=True,
+    )
+    settled = dict(adopted.exclude(since="").values_list("version", "since"))
     return settled | {pk: month for pk, month in unfit.items() if month}
 
 
@@ -125,6 +136,7 @@ def _from_months(answers: Answers, months: Mapping[int, str], domain: Domain) ->
 def _with_waiting_items(answers: Answers, domain: Domain) -> Answers:
     """Approved items with neither answers nor parameters are listed, so that none is overlooked."""
     waiting = versions_of(domain.bank).current().filter(~CALIBRATED, item__domain=domain)
+    waiting = waiting.exclude(pk__among=[version.pk for version in answers.versions.values()])
     return replace(answers, versions={v.label: v for v in waiting} | answers.versions)
 
 

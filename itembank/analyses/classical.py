@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, cast
 
+import numpy as np
 import polars as pl
 from django.utils.translation import gettext as _
 
@@ -55,9 +56,8 @@ def run(work: Work) -> None:
 
 
 def _read(source: Source) -> tuple[pl.DataFrame, Versions]:
-    scored = score_batches(source.batches, source.domain)
-    frame = scored.frame.select("examinee", "version", "state", "answer", "score", "seconds")
-    return once_each(frame, scored.versions), scored.versions
+    scored = score_batches(source.batches, source.domain, columns=("state", "answer", "seconds"))
+    return once_each(scored.frame.drop("batch"), scored.versions), scored.versions
 
 
 def _analyse(frame: pl.DataFrame, versions: Versions, rules: Rules) -> classical.Report:
@@ -97,11 +97,13 @@ def _options(version: ItemVersion) -> list[classical.Option]:
 
 def _row(version: ItemVersion, figures: classical.ItemFigures, wrong_texts: list[Row]) -> Row:
     response: Any = version.content.response
-    row = {RENAMED.get(name, name): value for name, value in asdict(figures).items()}
+    row = {RENAMED.get(name, name): value for name, value in vars(figures).items()}
     del row["item"]
     row["undefined"] = {RENAMED.get(name, name): why for name, why in figures.undefined.items()}
-    for option in row["options"]:
-        option["label"] = option_name(response, option["label"])
+    row["options"] = [
+        vars(option) | {"label": option_name(response, cast(int, option.label))}
+        for option in figures.options
+    ]
     row |= {
         "key": response.key_text if response else "",
         "proposed_key": _proposed_key(response, figures),
@@ -146,9 +148,10 @@ def _wrong_texts(frame: pl.DataFrame, versions: Versions) -> dict[int, list[Row]
 def _curves(frame: pl.DataFrame, versions: Versions) -> dict[str, Row]:
     maxima = {pk: version.max_score for pk, version in versions.items()}
     possible = pl.col("version").replace_strict(maxima, return_dtype=pl.Int32)
-    scored = frame.drop_nulls("score").with_columns(possible=possible)
-    share = pl.sum("score").over("examinee") / pl.sum("possible").over("examinee")
-    return option_curves(scored.select("version", "answer", ability=100 * share), versions)
+    scored = frame.drop_nulls("score")
+    person = scored["examinee"].to_numpy()
+    points, most = (np.bincount(person, each) for each in scored.select("score", possible))
+    return option_curves(scored, person, 100 * points / most.clip(1), versions)
 
 
 def _tasks(version: ItemVersion, row: Row, source: Source) -> list[Task]:
@@ -156,4 +159,7 @@ def _tasks(version: ItemVersion, row: Row, source: Source) -> list[Task]:
     if "likely_miskey" in row["flags"]:
         evidence = source.batches[0].checksum
         return tasks_for(version, row, FLAGS, evidence, proposed_key=row["proposed_key"])
-    return tasks_for(version, row, FLAGS, "item analysis")
+    # A pool needs easy and hard items, and their item-total correlation cannot be high.
+    extreme = {"too_easy", "too_hard"} & set(row["flags"])
+    harmless = {*extreme, "low_item_total"} if extreme else set()
+    return tasks_for(version, row, FLAGS.keys() - harmless, "item analysis")

@@ -18,8 +18,10 @@ def run(work: Work) -> None:
     answers = Answers.read(source)
     find = source.domain.subdomain if source.domain else work.bank.domain
     only = {find(name).name for name in work.arguments["only"]}
+    parts = source.domain.subdomains if source.domain else work.bank.domains
+    names = dict(parts.values_list("pk", "name"))
     dimension_of = {
-        label: (version.subdomain if source.domain else version.item.domain).name
+        label: names[version.subdomain_id if source.domain else version.item.domain_id]
         for label, version in answers.versions.items()
     }
     if only:

@@ -9,7 +9,6 @@ import polars as pl
 
 from calibration import Fit
 from calibration.item_fit import MISFIT_T
-from calibration.persons import estimate_abilities
 from itembank.analyses.adoption import VALUES
 from itembank.analyses.answers import Answers, Groups
 from itembank.analyses.comparison import describe_criteria
@@ -118,24 +117,19 @@ class Calibration:
         }
 
     def _rows(self, pairs: list[Row]) -> dict[str, Row]:
-        fit, day = self.fit, pl.col("date")
-        sources = self.answers.frame.group_by("version").agg(
-            pl.col("batch").unique().sort(),
-            months=day.min().dt.month_start() != day.max().dt.month_start(),
-        )
-        used = {pk: (batches, months) for pk, batches, months in sources.iter_rows()}
+        fit, used, blended = self.fit, self._batches(), self._blended()
         partner: dict[str, str] = {}
         for pair in reversed(pairs):
             partner |= {pair["first"]: pair["second"], pair["second"]: pair["first"]}
         rows = {}
         for label, version in sorted(self.answers.versions.items()):
             row = estimate_row(version, self.placed, fit.counts.get(label, 0))
-            row["batches"], several_months = used.get(version.pk, ([], False))
+            row["batches"] = used.get(version.pk, [])
             row["since"] = self.months.get(version.pk, "")
             row["depends_on"] = partner.get(row["id"])
             row["position_effect"] = self.placed.position_effects.get(label)
             if label in fit.item_fit:
-                row |= asdict(fit.item_fit[label])
+                row |= vars(fit.item_fit[label])
             if row["b"] is None:
                 rows[label] = flagged(row, [str(fit.unestimable.get(label, "no_answers"))])
                 continue
@@ -144,7 +138,7 @@ class Calibration:
                 row["se_b"] is None or min(row["a"], 1) * row["se_b"] > LARGEST_ERROR
             ):
                 flags.add("imprecise")
-            if version.pk in self.doubted and several_months:
+            if version.pk in blended:
                 flags.add("drifting")
             if version.pk in self.kept:
                 flags.add("change_accepted")
@@ -152,6 +146,16 @@ class Calibration:
                 flags.add("dependent")
             rows[label] = flagged(row, flags)
         return rows
+
+    def _batches(self) -> dict[int, list[int]]:
+        pairs = self.answers.frame.lazy().select("version", "batch").unique().sort("batch")
+        return dict(pairs.group_by("version").agg("batch").collect().iter_rows())
+
+    def _blended(self) -> set[int]:
+        """The doubted items whose answers span several months."""
+        doubted = self.answers.frame.lazy().filter(pl.col("version").is_in(list(self.doubted)))
+        months = doubted.group_by("version").agg(pl.col("date").dt.month_start().n_unique())
+        return set(months.filter(pl.col("date") > 1).collect()["version"])
 
     def _dependent_pairs(self) -> list[Row]:
         versions = self.answers.versions
@@ -179,25 +183,22 @@ class Calibration:
 
     def _charts(self) -> Row:
         fit, versions, responses = self.fit, self.answers.versions, self.answers.responses
-        prior = {"mean": fit.mean, "variance": max(fit.variance, 0.01)}
-        theta = self._theta(estimate_abilities(responses, fit.items, "eap", **prior).theta)
+        theta = self._theta(fit.eap)
         curves = {}
         for label in fit.item_fit:
-            # This also takes a form's position effect out.
+            # This also takes the position effect out.
             old, new = fit.items[label], self.placed.parameters.items[label]
+            slope = old.a / new.a
+            shift = new.b - slope * old.b
             curves[versions[label].structured_id] = [
-                [
-                    round(new.b + (p.theta - old.b) * old.a / new.a, 4),
-                    round(p.observed, 4),
-                    round(p.n),
-                ]
+                [round(slope * p.theta + shift, 4), round(p.observed, 4), round(p.n)]
                 for p in fit.curve(label)
             ]
-        frame = self.answers.frame.select("version", "answer", ability=theta[responses.person])
+        by_key = {version.pk: version for version in versions.values()}
         return {
-            "persons": histogram(theta),
+            "persons": histogram(theta[np.isfinite(theta)]),
             "curves": curves,
-            "options": option_curves(frame, {v.pk: v for v in versions.values()}),
+            "options": option_curves(self.answers.frame, responses.person, theta, by_key),
         }
 
     def _theta(self, fitted: Any) -> Any:

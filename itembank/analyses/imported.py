@@ -27,7 +27,7 @@ def link_records(
     )
     with refusing():
         banked = banked_parameters(versions, unfit)
-        placed = by_link(foreign, banked, work.arguments["link"], work.arguments["anchor_rule"])
+        placed = by_link(foreign, banked, {}, work.arguments["link"], work.arguments["anchor_rule"])
     rows = []
     for label, record in sorted(given.items()):
         row = estimate_row(record.version, placed, record.n)

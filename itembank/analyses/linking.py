@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from django.utils.translation import gettext as _
 
-from calibration import Fit, Item, StandardErrors
+from calibration import Fit, Item, StandardErrors, calibrate
 from calibration.linking import Round, link_form, screen_anchors
 from itembank.analyses.answers import Answers
 from itembank.analyses.models import Basis
@@ -16,13 +16,18 @@ from itembank.errors import Refusal
 from itembank.items.models import ItemVersion
 from itembank.parameters.curves import errors_of, item_of
 from itembank.parameters.history import current_records
-from itembank.parameters.models import ScaleState
 
 
 @dataclass(frozen=True)
 class Parameters:
     items: dict[str, Item]
     errors: dict[str, StandardErrors]
+
+    def shifted(self, effects: Mapping[str, float], sign: int = 1) -> "Parameters":
+        items = {
+            label: item.shifted(sign * effects.get(label, 0)) for label, item in self.items.items()
+        }
+        return replace(self, items=items)
 
 
 @dataclass(frozen=True)
@@ -64,10 +69,22 @@ def banked_parameters(versions: Mapping[str, ItemVersion], without: Collection[i
     )
 
 
-def by_link(free: Parameters, banked: Parameters, method: Any, rule: Any) -> Placed:
+def by_anchors(
+    answers: Answers, banked: Parameters, effects: dict[str, float], **options: Any
+) -> tuple[Fit, Placed]:
+    """`options` go to `calibrate`."""
+    fit = calibrate(answers.responses, anchors=banked.shifted(effects).items, **options)
+    found = Parameters(fit.items, fit.errors).shifted(effects, -1)
+    parameters = Parameters(found.items | banked.items, found.errors | banked.errors)
+    return fit, Placed(Basis.ANCHORED, parameters, banked.items, position_effects=effects)
+
+
+def by_link(
+    free: Parameters, banked: Parameters, effects: dict[str, float], method: Any, rule: Any
+) -> Placed:
     rising = {label: item for label, item in free.items.items() if item.a > 0}
     rounds = screen_anchors(
-        rising, free.errors, banked.items, banked.errors, method=method, rule=rule
+        rising, free.errors, banked.shifted(effects).items, banked.errors, method=method, rule=rule
     )
     link = rounds[-1].link
     items = {label: link.transform(item) for label, item in free.items.items()}
@@ -79,14 +96,21 @@ def by_link(free: Parameters, banked: Parameters, method: Any, rule: Any) -> Pla
     errors = {
         label: link.transform_errors(free.errors[label], item) for label, item in free.items.items()
     }
-    return Placed(Basis.LINKED, Parameters(items, errors), (), rounds, link.slope, link.intercept)
+    linked = Parameters(items, errors).shifted(effects, -1)
+    return Placed(Basis.LINKED, linked, (), rounds, link.slope, link.intercept, effects)
 
 
 def as_form(
-    answers: Answers, banked: Parameters, scale: ScaleState, **options: Any
+    answers: Answers, banked: Parameters, effects: dict[str, float], **options: Any
 ) -> tuple[Fit, Placed]:
     """`options` go to `link_form`."""
-    effects = _position_effects(answers, scale.position_effects)
+    if effects and answers.frame["position"].has_nulls():
+        raise Refusal(
+            _(
+                "The scale has position effects, but these answers do not say where in the form "
+                "each item stood. Import them as a long table with the column “position”."
+            )
+        )
     form = link_form(
         answers.responses, banked.items, banked.errors, position_effects=effects, **options
     )
@@ -128,17 +152,10 @@ def effect_of_position(bands: Sequence[Sequence[float]]) -> pl.Expr:
     return effect
 
 
-def _position_effects(answers: Answers, bands: Sequence[Sequence[float]]) -> dict[str, float]:
+def position_effects_of(answers: Answers, bands: Sequence[Sequence[float]]) -> dict[str, float]:
     """Each item's mean effect over the places that it had."""
     if not bands:
         return {}
-    if answers.frame["position"].has_nulls():
-        raise Refusal(
-            _(
-                "The scale has position effects, but these answers do not say where in the form "
-                "each item stood. Import them as a long table with the column “position”."
-            )
-        )
     placed = answers.frame.group_by("version").agg(effect=effect_of_position(bands).mean())
     means = dict(placed.iter_rows())
     return {label: means[v.pk] for label, v in answers.versions.items() if v.pk in means}

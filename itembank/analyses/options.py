@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase as LETTERS
 
+import numpy as np
 import polars as pl
 
+from calibration.labels import index_labels
 from itembank.analyses.runs import Row
 from itembank.items.formats import Choice, Matrix, MultipleChoice, SingleChoice
 from itembank.items.models import ItemVersion
 
-ABILITY_BANDS = 5
+ABILITY_BANDS, LEVELS = 5, 500
 
 
 def option_codes(response: Choice, chosen: Sequence[int | None]) -> list[int]:
@@ -26,9 +28,10 @@ def option_name(response: Choice, code: int) -> str:
 
 def with_ticks(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> pl.DataFrame:
     """Each row once for each `option` that its `answer` ticks."""
+    distinct = frame.lazy().select("version", "answer").drop_nulls().unique().collect()
     ticks = [
         (pk, answer, code)
-        for pk, answer in frame.select("version", "answer").drop_nulls().unique().iter_rows()
+        for pk, answer in distinct.iter_rows()
         if isinstance(response := versions[pk].content.response, Choice)
         for code in option_codes(response, response.chosen(answer))
     ]
@@ -37,18 +40,30 @@ def with_ticks(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> pl.D
     return frame.join(table, ["version", "answer"], maintain_order="left").drop("answer")
 
 
-def option_curves(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> dict[str, Row]:
-    """For each item's ID, the share that chose each option in each fifth of `ability`."""
+def option_curves(
+    frame: pl.DataFrame,
+    person: np.ndarray,
+    ability: np.ndarray,
+    versions: Mapping[int, ItemVersion],
+) -> dict[str, Row]:
+    """For each item's ID, the share that chose each option in each fifth of those who answered it.
+
+    `person` has, for each row, its place in `ability`.
+    """
+    if not frame["answer"].count():
+        return {}
     choices = {
         pk: response
         for pk, version in versions.items()
         if isinstance(response := version.content.response, SingleChoice | MultipleChoice)
     }
-    rank = (pl.col("ability").rank("average").over("version") - 0.5) / pl.len().over("version")
+    usable = frame["answer"].is_not_null().to_numpy() & np.isfinite(ability).take(person)
+    band = _bands(frame["version"].to_numpy(), _levels(ability).take(person), usable)
     counts = (
-        frame.lazy()
-        .filter(pl.col("version").is_in(list(choices)), pl.col("answer").is_not_null())
-        .group_by("version", "answer", band=(rank * ABILITY_BANDS).cast(pl.Int8))
+        frame.select("version", "answer", band=band, ability=ability.take(person))
+        .lazy()
+        .filter(pl.col("version").is_in(list(choices)), pl.Series(usable))
+        .group_by("version", "answer", "band")
         .agg(n=pl.len(), total=pl.col("ability").sum())
         .collect()
     )
@@ -70,3 +85,18 @@ def option_curves(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> d
             },
         }
     return curves
+
+
+def _levels(ability: np.ndarray) -> np.ndarray:
+    """Ranks, thinned out so that each item's answers can be counted by them and need no sorting."""
+    distinct, rank = np.unique(ability.round(9), return_inverse=True)
+    return (rank * min(LEVELS / len(distinct), 1)).astype(np.int16)
+
+
+def _bands(version: np.ndarray, level: np.ndarray, usable: np.ndarray) -> np.ndarray:
+    """Each answer's band among the usable ones to its item. Those of one level stay together."""
+    items, item = index_labels(version, "item")
+    cell = item * LEVELS + level
+    counts = np.bincount(cell[usable], minlength=len(items) * LEVELS).reshape(-1, LEVELS)
+    share = (counts.cumsum(axis=1) - counts / 2) / counts.sum(axis=1, keepdims=True).clip(1)
+    return (share * ABILITY_BANDS).astype(np.int8).take(cell)

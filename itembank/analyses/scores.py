@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
@@ -129,7 +129,7 @@ def _as_placed(
         answers.frame.select(effect_of_position(bands)).to_series().to_numpy(), return_inverse=True
     )
     placed = {
-        place * len(effects) + k: replace(item, steps=tuple(s + effect for s in item.steps))
+        place * len(effects) + k: item.shifted(effect)
         for place, label in enumerate(responses.items.tolist())
         if (item := items.get(label))
         for k, effect in enumerate(effects.tolist())

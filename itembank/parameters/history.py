@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
+from itembank import rows
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
@@ -25,7 +26,11 @@ def current_records(
     versions: QuerySet[ItemVersion] | Iterable[ItemVersion],
 ) -> dict[int, ParameterRecord]:
     """The adopted record of each version that has one, by version ID."""
-    records = ParameterRecord.objects.filter(version__in=versions, adoptions__is_current=True)
+    records = ParameterRecord.objects.filter(adoptions__is_current=True)
+    if isinstance(versions, QuerySet):
+        records = records.filter(version__in=versions)
+    else:
+        records = records.filter(version__among=[version.pk for version in versions])
     return {record.version_id: record for record in records}
 
 
@@ -75,12 +80,11 @@ def adopt(
             raise Refusal(f"{record.version.label}: {fault}")
     versions = [record.version for record in records]
     freeze(versions)
-    ParameterRecord.objects.bulk_create(record for record in records if record.pk is None)
-    Adoption.objects.filter(version__in=versions, is_current=True).update(is_current=False)
-    Adoption.objects.bulk_create(
-        Adoption(version=record.version, record=record, user=actor.user, reason=reason)
-        for record in records
-    )
+    rows.create([record for record in records if record.pk is None])
+    replaced = Adoption.objects.filter(version__among=[version.pk for version in versions])
+    replaced.filter(is_current=True).update(is_current=False)
+    pairs = ((record.version_id, record.pk) for record in records)
+    rows.insert(Adoption, "version record", pairs, user=actor.user, reason=reason)
     for domain_id, origin in {r.version.item.domain_id: r.origin for r in records}.items():
         scale, is_new = Scale.objects.get_or_create(
             domain_id=domain_id, defaults={"defined_by": origin}

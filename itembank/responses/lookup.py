@@ -60,17 +60,25 @@ def scoring_versions(
     batches: Sequence[Batch], domain: Domain | None = None
 ) -> dict[int, ItemVersion]:
     """For the ID of each answered version, its last key correction or else itself."""
+    keys = _scoring_keys(batches, domain)
+    versions = ItemVersion.objects.filter(pk__among=keys.values()).select_related("item")
+    by_key = {version.pk: version for version in versions}
+    return {pk: by_key[key] for pk, key in keys.items()}
+
+
+def _scoring_keys(batches: Sequence[Batch], domain: Domain | None) -> dict[int, int]:
     answered = BatchItem.objects.filter(batch__in=batches)
     if domain:
         answered = answered.filter(version__item__domain=domain)
     pks = set(answered.values_list("version", flat=True))
-    related = list(ItemVersion.objects.filter(item__in=answered.values("version__item")).in_order())
-    last = {(version.item_id, version.edition): version for version in related}
-    return {v.pk: last[v.item_id, v.edition] for v in related if v.pk in pks}
+    related = ItemVersion.objects.filter(item__in=answered.values("version__item"))
+    rows = list(related.order_by("item", "number").values_list("pk", "item", "edition"))
+    last = {(item, edition): pk for pk, item, edition in rows}
+    return {pk: last[item, edition] for pk, item, edition in rows if pk in pks}
 
 
 def inputs_hash(batches: Sequence[Batch], domain: Domain | None = None) -> str:
     """Changes when the batches would be scored differently, which makes a result stale."""
-    keys = sorted((pk, version.pk) for pk, version in scoring_versions(batches, domain).items())
+    keys = sorted(_scoring_keys(batches, domain).items())
     seconds = batches[0].bank.rules.omission_seconds
     return checksum([sorted(batch.checksum for batch in batches), keys, seconds])

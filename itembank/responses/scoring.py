@@ -1,13 +1,14 @@
 """Batches as scores, by today's keys and the bank's rule for missing answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from itembank.banks.models import Domain
 from itembank.items.models import ItemVersion
-from itembank.responses.batches import read_batch
+from itembank.responses.batches import COLUMNS, scan_batch
 from itembank.responses.lookup import scoring_versions
 from itembank.responses.models import Batch
 
@@ -26,23 +27,40 @@ class Scored:
 
 
 def score_batches(
-    batches: Sequence[Batch], domain: Domain | None = None, covariates: Sequence[str] = ()
+    batches: Sequence[Batch],
+    domain: Domain | None = None,
+    covariates: Sequence[str] = (),
+    columns: Collection[str] = COLUMNS,
 ) -> Scored:
+    """`columns` are the stored ones that are wanted beside `version` and `score`."""
     scoring = scoring_versions(batches, domain)
     versions = {version.pk: version for version in scoring.values()}
     omission_seconds = batches[0].bank.rules.omission_seconds
+    unwanted = COLUMNS.keys() - {"version", "score", *columns}
     frames, examinees = [], 0
     for batch in batches:
-        frame = _last_attempts(read_batch(batch, covariates))
+        unread = unwanted & ({"date"} if batch.timed_paper else {"date", "position"})
+        frame = _last_attempts(scan_batch(batch, covariates).drop(unread).collect())
         if batch.timed_paper:
             frame = _mark_not_reached(frame)
         frame = _score(
             frame.filter(pl.col("version").is_in(list(scoring))), scoring, omission_seconds
         )
-        examinee = pl.col("person").rank("dense").cast(pl.Int64) - 1 + examinees
-        frames.append(frame.with_columns(batch=pl.lit(batch.pk, pl.Int64), examinee=examinee))
-        examinees += frame["person"].n_unique()
+        examinee, persons = _numbered(frame["person"], examinees)
+        frame = frame.with_columns(batch=pl.lit(batch.pk, pl.Int64), examinee=examinee)
+        frames.append(frame.drop(unwanted - unread))
+        examinees += persons
     return Scored(pl.concat(frames), versions)
+
+
+def _numbered(person: pl.Series, first: int) -> tuple[np.ndarray, int]:
+    """In order of appearance, since all that follows is faster on answers sorted by person."""
+    length, hashed = person.rle().struct.unnest()
+    distinct = hashed.unique(maintain_order=True)
+    numbers = np.arange(first, first + len(distinct))
+    if len(distinct) < len(hashed):
+        numbers = hashed.replace_strict(distinct, pl.Series(numbers)).to_numpy()
+    return numbers.repeat(length.to_numpy()), len(distinct)
 
 
 def _last_attempts(frame: pl.DataFrame) -> pl.DataFrame:
@@ -65,7 +83,7 @@ def _mark_not_reached(frame: pl.DataFrame) -> pl.DataFrame:
 def _score(
     frame: pl.DataFrame, scoring: Mapping[int, ItemVersion], omission_seconds: float
 ) -> pl.DataFrame:
-    distinct = frame.select("version", "answer").drop_nulls().unique()
+    distinct = frame.lazy().select("version", "answer").drop_nulls().unique().collect()
     by_key = [
         response.score(answer) if (response := scoring[pk].content.response) else None
         for pk, answer in distinct.iter_rows()

@@ -127,3 +127,12 @@ def test_another_rule_for_omissions_makes_a_run_stale(bank, pilot, calibrate, co
     bank.settings = {"omission_seconds": 10}
     bank.save()
     assert command("runs", "main")["runs"][0]["stale"]
+
+
+def test_an_item_whose_key_is_in_question_is_adopted_only_by_name(items, rng, command, calibrate):
+    store_miskeyed(rng, items)
+    command("analyze", "main", "--batch", "pilot")
+    result = calibrate("--adopt")
+    [left] = result["not_adopted"]
+    assert left["id"] == str(items[0]) and "key is in question" in left["reason"]
+    assert command("adopt", "main", result["run"], items[0])["adopted"] == [str(items[0])]

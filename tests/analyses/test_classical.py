@@ -63,13 +63,19 @@ def test_the_proposal_for_a_key_of_several_letters_is_the_whole_key(
     assert analyze()["items"][-1]["proposed_key"] == known
 
 
-def test_a_verdict_on_a_hard_item_holds_for_later_batches(items, rng, analyze):
+def test_a_verdict_on_a_weak_item_holds_for_later_batches(items, rng, analyze):
     for name in ("batch", "later"):
-        store(items, draw(rng, np.r_[np.zeros(11), 1.8], 500, sd=1.5), name)
+        store(items, draw(rng, np.zeros(12), 500, sd=1.5, a=np.r_[np.ones(11), 0]), name)
     analyze()
-    close_task(OPERATOR, Task.objects.get(kind="too_hard"), "It is meant to be hard.")
+    close_task(OPERATOR, Task.objects.get(kind="low_item_total"), "It is a warm-up.")
     analyze(batch="later")
     assert Task.objects.count() == 1
+
+
+def test_a_hard_item_is_flagged_and_opens_no_task(items, rng, analyze):
+    store(items, draw(rng, np.r_[np.zeros(11), 5], 500, sd=1.5))
+    assert analyze()["items"][-1]["flags"] == ["low_item_total", "too_hard"]
+    assert not Task.objects.exists()
 
 
 def test_a_small_batch_opens_no_tasks(items, rng, analyze):

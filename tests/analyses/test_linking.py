@@ -53,16 +53,18 @@ def test_rasch_items_linked_to_another_unit_share_a_slope(items, pilot, calibrat
     assert {(row["model"], row["a"]) for row in result["items"]} == {("2pl", 2)}
 
 
-def test_a_form_is_linked_with_its_position_effects_taken_out(maths, banked, rng, calibrate):
+@pytest.mark.parametrize("options", [["--form"], ["--link", "mean_mean"], []])
+def test_a_run_on_the_scale_takes_its_position_effects_out(maths, banked, rng, calibrate, options):
     update_scale(OPERATOR, maths.scale, position_effects=BANDS)
     new, order = make_items(maths, 2), rng.permutation(12) + 2
     position = np.r_[order, 1, 14]
     b = np.r_[DIFFICULTIES, 0, 0] + np.where(position < 8, -0.4, 0.4)
     store(banked + new, draw(rng, b, 2000, mean=0.3), columns={"position": position})
-    result = calibrate("--form", "--adopt")
+    result = calibrate(*options, "--adopt")
     assert (abs(column(result, "b", new)) < 4 * column(result, "se_b", new)).all()
     assert column(result, "position_effect", new) == pytest.approx([-0.4, 0.4])
-    assert result["adopted"] == list(map(str, new))
+    assert result["adopted"] == list(map(str, banked * ("--link" in options) + new))
+    assert column(result, "b", banked) == pytest.approx(DIFFICULTIES, abs=0.2 if options else 0)
 
 
 def test_a_form_without_positions_is_refused_where_they_matter(maths, banked, pilot, calibrate):

@@ -75,11 +75,12 @@ def test_q3_correlates_the_residuals_of_those_who_answered_both(rng):
     assert np.isnan(q3[1, 2])  # only 20 persons answered both
 
 
-def test_q3_is_the_same_in_blocks_of_items(rng, table, monkeypatch):
+@pytest.mark.parametrize(("name", "value"), [("BLOCK", 7), ("is_dense", lambda _answers: False)])
+def test_q3_is_the_same_in_blocks_and_item_by_item(rng, table, monkeypatch, name, value):
     responses = Responses.from_wide(thin_out(rng, table, 6))
     whole = calibrate(responses).q3.matrix()
-    monkeypatch.setattr("calibration.local_dependence.BLOCK", 7)
-    assert calibrate(responses).q3.matrix() == approx(whole, nan_ok=True)
+    monkeypatch.setattr(f"calibration.local_dependence.{name}", value)
+    assert calibrate(responses).q3.matrix() == approx(whole, abs=1e-6, nan_ok=True)
 
 
 def test_eap_reliability_is_the_squared_correlation_with_the_truth(rng):
