@@ -7,7 +7,7 @@ MARKERS ?= not (browser or services or slow or consumer or install or libreoffic
 .PHONY: run test lint
 
 run: $(VENV)/.installed-test
-	$(BIN)/itembank serve --demo
+	$(BIN)/itembank serve --demo $(ARGS)
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n auto --dist worksteal -m "$(MARKERS)" $(ARGS)
