@@ -16,11 +16,13 @@ from scipy import sparse
 from calibration.booklets import marks
 from calibration.items import Floats
 from calibration.labels import Indices
+from calibration.threads import RowParts
 
 Matrix = Any
 """A numpy array or a sparse array, whichever multiplies faster."""
 
 DENSE_FROM = 0.15
+PARTS_FROM = 500_000  # entries
 SPARSE_OVERHEAD = 5000  # entries that could be multiplied in the time that scipy takes to start
 
 
@@ -46,12 +48,12 @@ class Design:
         booklets = with_values(rows, np.ones(rows.nnz))
         return cls(
             answers=answers,
-            scores=compact(answers),
+            scores=_for_products(answers),
             tallies=tallies,
             population=population,
             booklet=booklet if shared else None,
             booklets=booklets,
-            presented=compact(booklets),
+            presented=_for_products(booklets),
             booklet_population=population[first] if shared else population,
         )
 
@@ -88,6 +90,11 @@ def compact(matrix: sparse.csr_array) -> Matrix:
     matrix = matrix.copy()
     matrix.eliminate_zeros()
     return with_values(matrix, matrix.data.astype(float))
+
+
+def _for_products(matrix: sparse.csr_array) -> Matrix:
+    matrix = compact(matrix)
+    return RowParts.of(matrix) if sparse.issparse(matrix) and matrix.nnz >= PARTS_FROM else matrix
 
 
 def sum_rows(rows: Matrix, index: Indices, size: int, weights: Floats | None = None) -> Matrix:

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import chain
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from calibration.acceleration import Accelerator
 from calibration.ascent import ascend
@@ -15,6 +13,7 @@ from calibration.grid import better_grid, first_grid
 from calibration.items import Floats
 from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, VARIANCES, Flags, Specification
 from calibration.posterior import Posterior
+from calibration.threads import blas
 
 Progress = Callable[[float], None]
 
@@ -38,13 +37,8 @@ def estimate(
 ) -> Solution:
     # BLAS threads pay only on large, dense products. Elsewhere they wait for each other.
     pay = isinstance(design.scores, np.ndarray) and design.answers.nnz >= THREADS_FROM_ANSWERS
-    with _threads().limit(limits=None if pay else 1, user_api="blas"):
+    with blas().limit(limits=None if pay else 1):
         return _estimate(design, model, start, max_iterations, progress)
-
-
-@cache
-def _threads() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def _estimate(

@@ -9,7 +9,6 @@ import numpy as np
 from calibration.comparison import Criteria
 from calibration.connectivity import Link, links
 from calibration.covariance import Covariance, item_errors, known, picking
-from calibration.design import sum_rows
 from calibration.estimator import Solution
 from calibration.exceptions import CalibrationError, Label
 from calibration.item_fit import CurvePoint, ItemFit, curve_points, expected_counts, mean_squares
@@ -142,9 +141,13 @@ class Fit:
     def links(self) -> tuple[Link, ...]:
         """How each group hangs on the anchors, or in a free run on the first group."""
         problem, design = self.problem, self.problem.design
-        answered = sum_rows(design.booklets, design.booklet_population, len(self.populations))
+        booklets = design.booklets
+        answered = np.zeros((len(self.populations), booklets.shape[1]), dtype=bool)
+        answered[design.booklet_population.repeat(np.diff(booklets.indptr)), booklets.indices] = (
+            True
+        )
         anchored = problem.anchored if problem.sample.settings.anchors else None
-        return links(answered.toarray() > 0, list(self.populations), anchored)
+        return links(answered, list(self.populations), anchored)
 
     @property
     def weak_links(self) -> tuple[Link, ...]:

@@ -1,8 +1,7 @@
 """Yen's (1984) Q3: the correlation of two items' residuals at the persons' EAP estimates."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,10 @@ from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, INTERCEPTS, SLOPE
 from calibration.posterior import SAFE_LOG, Posterior
+from calibration.threads import in_threads, slices
+
+Summing = Callable[[slice], Floats]
+"""n, Σx, Σx², Σy, Σxy and Σy² of some items' residuals x with the y of all from the first on."""
 
 FEWEST_PERSONS = 30
 BLOCK = 256  # items at a time, so that no table of all pairs is ever held
@@ -65,41 +68,51 @@ class LocalDependence:
 def local_dependence(posterior: Posterior, items: NDArray[Any]) -> LocalDependence:
     answers = posterior.design.answers
     residuals = with_values(answers, _residuals(posterior))
-    sums = _by_products(residuals) if is_dense(residuals) else _by_gathering(residuals)
-    found = [_correlations(*block) for block in chain([(0, np.zeros((6, 0, 0)))], sums)]
+    summing = _by_products(residuals) if is_dense(residuals) else _by_gathering(residuals)
+    size = BLOCK if is_dense(residuals) else BLOCK // 8
+    found = in_threads(
+        lambda some: _correlations(some.start, summing(some)), slices(len(items), size)
+    )
     return LocalDependence(items, *map(np.concatenate, zip(*found, strict=True)))
 
 
-def _by_products(residuals: sparse.csr_array) -> Iterator[tuple[int, Floats]]:
-    """For each block, its first item and n, Σx, Σx², Σy, Σxy and Σy² with all items from it on."""
+def _by_products(residuals: sparse.csr_array) -> Summing:
     given, values = with_values(residuals, np.ones(residuals.nnz)).toarray(), residuals.toarray()
     tables = given, values, values**2
-    for start in range(0, residuals.shape[1], BLOCK):
-        x, y = ([table[:, start:end] for table in tables] for end in (start + BLOCK, None))
-        yield start, np.array([x[i].T @ y[j] for j in range(3) for i in range(3 - j)])
+
+    def sums(some: slice) -> Floats:
+        x, y = ([table[:, part] for table in tables] for part in (some, slice(some.start, None)))
+        return np.array([x[i].T @ y[j] for j in range(3) for i in range(3 - j)])
+
+    return sums
 
 
-def _by_gathering(residuals: sparse.csr_array) -> Iterator[tuple[int, Floats]]:
-    """The same item by item, several times as fast as products of sparse arrays."""
+def _by_gathering(residuals: sparse.csr_array) -> Summing:
+    """Item by item, which is several times as fast as products of sparse arrays."""
     residuals, items = residuals.sorted_indices(), residuals.shape[1]
     # Side by side and small, since reaching them in memory takes longer than the sums.
     entries = np.empty(residuals.nnz, [("column", np.int32), ("value", np.float32)])
     entries["column"], entries["value"] = residuals.indices, residuals.data
     by_item = with_values(residuals, np.arange(residuals.nnz, dtype=np.int32)).tocsc()
-    for start, (first, last) in enumerate(pairwise(by_item.indptr)):
-        if last - first < FEWEST_PERSONS:
-            continue
+
+    def of_item(item: int) -> Floats:
         # Each of the item's answers is followed by its person's answers to the later items.
-        own = by_item.data[first:last]
-        counts = residuals.indptr[by_item.indices[first:last] + 1] - own - 1
-        ends = counts.cumsum()
-        later = entries.take((own + 1 - ends + counts).repeat(counts) + np.arange(ends[-1]))
+        answers = slice(*by_item.indptr[item : item + 2])
+        own = by_item.data[answers]
+        counts = residuals.indptr[by_item.indices[answers] + 1] - own - 1
+        places = (own + 1 - counts.cumsum() + counts).repeat(counts)
+        places += np.arange(len(places))
+        later, x = entries.take(places), residuals.data.take(own).repeat(counts)
         column = later["column"].astype(np.intp)
         n = np.bincount(column, minlength=items)
-        if n.max() >= FEWEST_PERSONS:
-            x, y = residuals.data.take(own).repeat(counts), later["value"].astype(float)
-            sums = [np.bincount(column, each, items) for each in (x, x * x, y, x * y, y * y)]
-            yield start, np.array([n, *sums])[:, None, start:]
+        if 2 * (n @ (enough := n >= FEWEST_PERSONS)) < len(column):
+            keep = np.flatnonzero(enough.take(column))
+            later, column, x = later[keep], column[keep], x[keep]
+        y = later["value"].astype(float)
+        terms = x, x * x, y, x * y, y * y
+        return np.array([n, *(np.bincount(column, each, items) for each in terms)])
+
+    return lambda some: np.stack([*map(of_item, range(items)[some])], axis=1)[:, :, some.start :]
 
 
 def _correlations(start: int, sums: Floats) -> tuple[Indices, Indices, Floats, Indices]:

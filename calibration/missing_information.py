@@ -5,9 +5,9 @@ orthonormal polynomials of the person's posterior, and not node by node. Project
 precision, which doubles the speed, and are summed in double.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, SLOPE
 from calibration.posterior import Posterior
+from calibration.threads import in_threads, slices
 
 Singles = NDArray[np.float32]
 
@@ -73,19 +74,26 @@ class Gradients:
     """The missing information as a sum of products GᵀG, of which only the factors are held."""
 
     projections: list[Projections]
-    factors: list[tuple[sparse.csr_array, sparse.csc_array]]
+    factors: list[list[tuple[sparse.csr_array, sparse.csc_array]]]  # G and Gᵀ, chunk by chunk
 
     @classmethod
     def of(cls, posterior: Posterior, terms: Terms, size: int) -> Self:
-        projections = [_project(*chunk, terms) for chunk in _chunks(posterior, 4 * CHUNK)]
-        matrices = [matrix for each in projections for matrix in each.matrices(size)]
-        return cls(projections, [(matrix, matrix.T) for matrix in matrices])
+        persons = _Persons(posterior)
+        projections = in_threads(
+            lambda some: _project(*persons[some], terms),
+            slices(posterior.design.persons, 4 * CHUNK),
+        )
+        return cls(projections, [[(g, g.T) for g in each.matrices(size)] for each in projections])
 
     def times(self, vectors: Floats) -> Floats:
-        total, singles = np.zeros(vectors.shape), vectors.astype(np.float32, order="C")
-        for matrix, transposed in self.factors:
-            total += transposed @ (matrix @ singles)
-        return total
+        singles = vectors.astype(np.float32, order="C")
+
+        def product(some: slice) -> Floats:
+            pairs = chain.from_iterable(self.factors[some])
+            return sum((gt @ (g @ singles) for g, gt in pairs), np.zeros(vectors.shape))
+
+        chunks = len(self.factors)
+        return np.sum(in_threads(product, slices(chunks, 1 + chunks // 8)), axis=0)
 
     def own_products(self, block: Indices, slot: Indices) -> Floats:
         """Parameters × slots: the entries within each block, those off the diagonal on one side."""
@@ -106,7 +114,9 @@ class Gradients:
 
 def subtract_missing_information(posterior: Posterior, terms: Terms, matrix: Floats) -> None:
     """`matrix` is square and in C order."""
-    for answers, basis in _chunks(posterior, CHUNK):
+    persons = _Persons(posterior)
+    for some in slices(posterior.design.persons, CHUNK):
+        answers, basis = persons[some]
         uses = np.bincount(answers.indices, minlength=terms.cells)
         present = np.flatnonzero(uses[terms.cell])
         if len(present) <= DENSE_WITHIN * (uses @ terms.counts) / answers.shape[0]:
@@ -120,19 +130,22 @@ def subtract_missing_information(posterior: Posterior, terms: Terms, matrix: Flo
         np.subtract.at(matrix.reshape(-1), places.ravel(), products.astype(float).ravel())
 
 
-def _chunks(posterior: Posterior, size: int) -> Iterator[tuple[sparse.csr_array, Singles]]:
-    """Some persons' scores plus 1, their population as a further cell, and their `_basis`."""
-    design, degree = posterior.design, _degree(posterior)
-    members = (np.ones(design.persons, np.int8), design.population, np.arange(design.persons + 1))
-    marked = with_values(design.answers, design.answers.data + 1)
-    marked = sparse.hstack([marked, sparse.csr_array(members)], format="csr")
-    # Neighbours should share a booklet, or at least a test length.
-    order = np.argsort(
-        np.diff(marked.indptr) if design.booklet is None else design.booklet, kind="stable"
-    )
-    for start in range(0, len(order), size):
-        persons = order[start : start + size]
-        yield marked[persons], _basis(posterior, persons, degree)
+class _Persons:
+    """In an order in which neighbours share a booklet, or at least a test length."""
+
+    def __init__(self, posterior: Posterior) -> None:
+        design, count = posterior.design, posterior.design.persons
+        members = (np.ones(count, np.int8), design.population, np.arange(count + 1))
+        marked = with_values(design.answers, design.answers.data + 1)
+        self._marked = sparse.hstack([marked, sparse.csr_array(members)], format="csr")
+        alike = np.diff(marked.indptr) if design.booklet is None else design.booklet
+        self._order = np.argsort(alike, kind="stable")
+        self._posterior, self._degree = posterior, _degree(posterior)
+
+    def __getitem__(self, some: slice) -> tuple[sparse.csr_array, Singles]:
+        """Their scores plus 1, with their population as a further cell; and their `_basis`."""
+        persons = self._order[some]
+        return self._marked[persons], _basis(self._posterior, persons, self._degree)
 
 
 def _degree(posterior: Posterior) -> int:

@@ -57,7 +57,7 @@ class Posterior:
         design = self.design
         if design.booklet is None:
             return design.presented_by_cell @ self.weights
-        booklets = design.presented.shape[0]
+        booklets = design.booklets.shape[0]
         if booklets == 1:
             return design.presented_by_cell * (self.scale @ self.heights)
         return design.presented_by_cell @ sum_rows(

@@ -221,6 +221,7 @@ JOB_SILENCE_SECONDS = env.float("JOB_SILENCE_SECONDS", 90)
 CELERY_BEAT_SCHEDULE = {
     "recover-jobs": {"task": "itembank.recover_jobs", "schedule": JOB_SILENCE_SECONDS / 3},
     "clear-leftovers": {"task": "itembank.clear_leftovers", "schedule": LEFTOVER_SECONDS / 3},
+    "clear-unused": {"task": "itembank.clear_unused", "schedule": 3600},
     "keep-schedules": {"task": "itembank.keep_schedules", "schedule": 60},
 }
 
@@ -238,7 +239,7 @@ JOB_HANDLERS = {
     "preview_responses": "itembank.imports.flow.responses.run_preview",
     "confirm_responses": "itembank.loop.batches.run_confirmed",
     "calibrate": "itembank.loop.calibrations.run_calibration",
-    "link_parameters": "itembank.loop.calibrations.run_linking",
+    "link_parameters": "itembank.loop.parameter_tables.run_linking",
     "analyze": "itembank.analyses.classical.run",
     "dif": "itembank.analyses.differential.run",
     "positions": "itembank.analyses.positions.run",
@@ -265,7 +266,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "itembank.api.schema.Summarised",
     "EXCEPTION_HANDLER": "itembank.api.errors.handle_exception",
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "itembank.api.negotiation.AcceptAnything",
     "PAGE_SIZE": 200,
@@ -273,6 +274,14 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "itembank",
     "VERSION": "1",
+    "TAGS": [  # in the order of the loop
+        {"name": name}
+        for name in (
+            *("banks", "planning", "items", "shared stimuli", "finding", "review", "rights"),
+            *("designs", "responses", "analyses", "simulations", "pools", "releases", "drift"),
+            *("tasks", "jobs", "administration"),
+        )
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "POSTPROCESSING_HOOKS": [],  # choices stay with their field, so their names cannot collide

@@ -8,6 +8,7 @@ correlation of 1, where a product grid falls apart. Abilities are standardised h
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
@@ -32,6 +33,17 @@ class Integral:
     posterior: list[Floats]
     mean: Floats
     variance: Floats
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(
+            sum(part.log_likelihood for part in parts),
+            sum(part.correction for part in parts),
+            np.sum([part.gradient for part in parts], axis=0),
+            [np.concatenate(each) for each in zip(*(p.posterior for p in parts), strict=True)],
+            np.hstack([part.mean for part in parts]),
+            np.hstack([part.variance for part in parts]),
+        )
 
 
 class Normal:

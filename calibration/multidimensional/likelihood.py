@@ -16,6 +16,9 @@ from calibration.items import Floats
 from calibration.labels import Indices, index_labels
 from calibration.multidimensional.integration import Integral, Integrator
 from calibration.responses import Responses
+from calibration.threads import in_threads, slices
+
+CELLS_AT_ONCE = 100_000  # patterns × nodes: small enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,10 @@ class Likelihood:
             )
         self.statistics = [dimension.statistic[first] for dimension in dimensions]
         self.counts = np.bincount(pattern).astype(float)
-        self.integrator = Integrator(nodes, len(dimensions), self.counts)
+        self.integrators = [
+            (some, Integrator(nodes, len(dimensions), self.counts[some]))
+            for some in slices(len(self.counts), CELLS_AT_ONCE // len(nodes))
+        ]
 
     def evaluate(self, steps: Floats, covariance: Floats) -> Evaluation:
         sd = np.sqrt(np.diag(covariance))
@@ -76,8 +82,14 @@ class Likelihood:
             peak = table.max(axis=1)
             constant += self.counts @ peak[statistic]
             chances.append(chance)
-            tables.append((table - peak[:, None])[statistic])
-        integral = self.integrator.integrate(tables, correlation)
+            table -= peak[:, None]
+            tables.append((table, statistic))
+
+        def integrate(part: tuple[slice, Integrator]) -> Integral:
+            some, integrator = part
+            return integrator.integrate([table[rows[some]] for table, rows in tables], correlation)
+
+        integral = Integral.joined(in_threads(integrate, self.integrators))
 
         residuals, by_sd = self.tallies.copy(), np.empty(len(sd))
         for at, dimension in enumerate(self.dimensions):
@@ -100,4 +112,6 @@ def _tables(dimension: Dimension, intercepts: Floats, theta: Floats) -> tuple[Fl
     chance = np.exp(logits - peak)
     total = chance.sum(axis=0)
     shared = dimension.presented @ (peak + np.log(total))
-    return chance / total, dimension.raw_score[:, None] * theta - shared[dimension.booklet]
+    table = dimension.raw_score[:, None] * theta
+    table -= shared[dimension.booklet]
+    return chance / total, table

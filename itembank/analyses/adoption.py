@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from itembank import rows
 from itembank.accounts.actors import Actor
+from itembank.analyses.flags import MISKEY
 from itembank.analyses.models import WITH_ESTIMATES, AdoptedEstimate, Basis, Kind, Run
 from itembank.analyses.orders import has_scale, must_be_linked
 from itembank.analyses.runs import Row, is_stale
@@ -26,7 +27,6 @@ VALUES = (
 )
 # Such estimates are adopted only when a person names them.
 DOUBTFUL = ("few_answers", "imprecise", "drifting", "change_accepted")
-MISKEY = "likely_miskey"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from calibration import classical
 from itembank.analyses.answers import once_each, refusing
-from itembank.analyses.flags import FLAGS, flagged, tasks_for
+from itembank.analyses.flags import FLAGS, MISKEY, flagged, tasks_for
 from itembank.analyses.options import option_codes, option_curves, option_name, with_ticks
 from itembank.analyses.runs import Findings, Row, Source, naming, store
 from itembank.banks.rules import Rules
@@ -156,7 +156,7 @@ def _curves(frame: pl.DataFrame, versions: Versions) -> dict[str, Row]:
 
 def _tasks(version: ItemVersion, row: Row, source: Source) -> list[Task]:
     """New answers can question a key anew. A verdict on a milder flag holds for the version."""
-    if "likely_miskey" in row["flags"]:
+    if MISKEY in row["flags"]:
         evidence = source.batches[0].checksum
         return tasks_for(version, row, FLAGS, evidence, proposed_key=row["proposed_key"])
     # A pool needs easy and hard items, and their item-total correlation cannot be high.

@@ -17,9 +17,10 @@ class Flag(NamedTuple):
     grave: bool = False
 
 
+MISKEY = "likely_miskey"
 # The gravest first.
 FLAGS = {
-    "likely_miskey": Flag(
+    MISKEY: Flag(
         _("Wrong key?"),
         _("The key may be wrong: the stronger candidates chose {proposed_key}, not {key}."),
         grave=True,

@@ -37,7 +37,8 @@ def with_ticks(frame: pl.DataFrame, versions: Mapping[int, ItemVersion]) -> pl.D
     ]
     schema = {"version": pl.Int64, "answer": pl.String, "option": pl.Int16}
     table = pl.DataFrame(ticks, schema, orient="row")
-    return frame.join(table, ["version", "answer"], maintain_order="left").drop("answer")
+    joined = frame.lazy().join(table.lazy(), ["version", "answer"], maintain_order="left")
+    return joined.drop("answer").collect()
 
 
 def option_curves(

@@ -10,12 +10,14 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from itembank.analyses.flags import MISKEY
 from itembank.analyses.models import Kind, Run
 from itembank.banks.models import Domain
 from itembank.banks.permissions import Can
-from itembank.errors import Refusal
+from itembank.errors import Refusal, some
+from itembank.items.models import ItemVersion
 from itembank.jobs.queue import Order
-from itembank.parameters.models import ModelName, Scale
+from itembank.parameters.models import Adoption, ModelName, Scale
 from itembank.responses.lookup import choose_batches
 from itembank.responses.models import Batch
 
@@ -37,7 +39,7 @@ class AnchorRule(models.TextChoices):
 
 def calibration_order(
     domain: Domain,
-    model: str,
+    model: str = "",
     batches: Batches = (),
     free: bool = False,
     reestimate: Sequence[str] = (),
@@ -51,7 +53,9 @@ def calibration_order(
     anchor_rule: str = AnchorRule.BOTH_ERRORS,
     reason: str = "",
 ) -> Order:
-    """`since` gives item IDs the month ("2027-01") from which on their answers count; those items
+    """`model` is by default the domain's.
+
+    `since` gives item IDs the month ("2027-01") from which on their answers count; those items
     are re-estimated. `by` names a covariate whose groups get a population each, in place of the
     batches. `link` is the method that brings a free run onto the scale, and `form` asks for the
     stepwise linking of a fixed form. `reason` goes with an adoption.
@@ -66,10 +70,17 @@ def calibration_order(
             raise Refusal(
                 _("{id}: “{text}” is not a month such as 2027-01.").format(id=name, text=month)
             )
+    model, batches = model or model_of(domain), list(map(str, batches))
+    anew = [*reestimate, *(since or ())]
     title = _("{model} calibration of {domain}")
+    if form and batches:
+        title = _("Link of the form {batches} to {domain} ({model})")
+    elif anew:
+        title = _("{model} recalibration of {items} in {domain}")
+    names = {"batches": some(batches, 2), "items": some(anew, 2)}
     return _order(
         Kind.CALIBRATION,
-        title.format(model=ModelName(model).label, domain=domain),
+        title.format(model=ModelName(model).label, domain=domain, **names),
         domain,
         batches,
         model=model,
@@ -175,6 +186,20 @@ def repeat_order(run: Run, link: str = "") -> Order:
     if link:
         raise Refusal(_("Only a calibration can be linked."))
     return Order(run.kind, run.title, Can.MAINTAIN, arguments)
+
+
+def rechecks(version: ItemVersion) -> list[Order]:
+    """The item analyses that questioned the version's key, to be repeated once it is corrected."""
+    tasks = version.tasks.filter(kind=MISKEY, closed_at=None)
+    runs = Run.objects.filter(pk__in=[task.details.get("run") for task in tasks])
+    return [repeat_order(run) for run in runs]
+
+
+def model_of(domain: Domain) -> str:
+    """That of the parameters adopted last, where partial credit items do not hide a 3PL."""
+    adoptions = Adoption.objects.filter(version__item__domain=domain).order_by("pk")
+    last = adoptions.filter(version__max_score=1).last() or adoptions.last()
+    return last.record.model if last else ModelName.RASCH.value
 
 
 def has_scale(domain: Domain) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
-from xlsxwriter import Workbook
 
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
@@ -110,6 +109,8 @@ def _cell(name: str, value: Any) -> Any:
 
 
 def _workbook(sheets: dict[str, Table]) -> bytes:
+    from xlsxwriter import Workbook
+
     buffer = io.BytesIO()
     with Workbook(buffer, {"in_memory": True}) as book:
         bold = book.add_format({"bold": True})

@@ -31,7 +31,9 @@ class Data(serializers.Serializer):
 
 
 class NewCalibration(Data):
-    model = serializers.ChoiceField(ModelName.choices)
+    model = serializers.ChoiceField(
+        ModelName.choices, required=False, help_text="By default the domain's, and at first Rasch."
+    )
     free = serializers.BooleanField(default=False)
     reestimate = texts("IDs of items that are not to be anchors.")
     since = serializers.DictField(
@@ -42,7 +44,7 @@ class NewCalibration(Data):
     priors = serializers.BooleanField(allow_null=True, default=None, help_text="On by default.")
     by = serializers.CharField(required=False, help_text="A covariate that forms the groups.")
     link = serializers.ChoiceField(LinkMethod.choices, required=False)
-    form = serializers.BooleanField(default=False, help_text="Link a fixed form stepwise.")
+    form = serializers.BooleanField(default=False, help_text="Link the paper form in `batches`.")
     anchor_rule = serializers.ChoiceField(AnchorRule.choices, required=False)
     adopt = serializers.BooleanField(default=False)
 

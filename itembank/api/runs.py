@@ -12,12 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from itembank.analyses.adoption import adopt_run
+from itembank.analyses.descriptions import describe_run, describe_runs
 from itembank.analyses.models import Kind
 from itembank.analyses.orders import LinkMethod, repeat_order, scale_of
 from itembank.analyses.runs import find_run, listed_runs
 from itembank.analyses.tables import download_table
 from itembank.api.base import BankView
-from itembank.api.shapes.analyses import RunShape, ScaleShape, describe_run, describe_runs
+from itembank.api.shapes.analyses import RunShape, ScaleShape
 from itembank.api.shapes.jobs import JobShape
 from itembank.parameters.history import update_scale
 

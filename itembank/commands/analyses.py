@@ -6,10 +6,11 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import OPERATOR
+from itembank.analyses.descriptions import describe_run
+from itembank.analyses.models import Basis
 from itembank.analyses.orders import AnchorRule, LinkMethod
 from itembank.analyses.runs import find_run
 from itembank.analyses.tables import FORMATS, download_table
-from itembank.api.shapes.analyses import describe_run
 from itembank.commands.base import BankCommand, Result
 from itembank.jobs.queue import Order
 
@@ -73,6 +74,9 @@ class AnalysisCommand(BankCommand):
             self.table(rounds, "round", "anchors", "slope", "intercept", "error", "dropped")
         if "adopted" in result:
             self.show_adoption(result)
+        elif result["estimated"] and result["basis"] != Basis.FREE:
+            message = _("Nothing counts until you adopt it: itembank adopt {bank} {run}")
+            self.say(message.format(bank=self.bank.slug, run=result["run"]))
 
     def show_adoption(self, result: Result) -> None:
         counts = {key: len(result[key]) for key in ("adopted", "not_adopted")}

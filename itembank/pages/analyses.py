@@ -19,7 +19,8 @@ from itembank.jobs.queue import Order
 from itembank.pages.base import FORM, Visit, attempt, bank_page, bound
 from itembank.pages.fields import domain_field
 from itembank.parameters.history import update_scale
-from itembank.parameters.models import ModelName, ParameterRecord
+from itembank.parameters.models import ModelName
+from itembank.responses.models import BatchItem
 
 RUNS_OFFERED = 30
 
@@ -45,6 +46,7 @@ def model_field() -> forms.ChoiceField:
 class AnalysisForm(forms.Form):
     """`advanced` names the fields that are folded away."""
 
+    title: Any
     lead: Any
     button: Any
     advanced: tuple[str, ...] = ("batches",)
@@ -76,6 +78,7 @@ class AnalysisForm(forms.Form):
 
 
 class CalibrationForm(AnalysisForm):
+    title = Kind.CALIBRATION.label
     lead = _(
         "Estimates how hard each item is. On a domain that has a scale, the banked items stay "
         "fixed and the new ones join them. Nothing changes until you adopt the result."
@@ -101,7 +104,6 @@ class CalibrationForm(AnalysisForm):
         choices=[
             ("", _("Keep the banked items fixed")),
             ("link", _("Estimate all items, then link them")),
-            ("form", _("Link a paper form stepwise, with position effects")),
             ("free", _("None: estimate all items, to look at only")),
         ],
     )
@@ -111,21 +113,45 @@ class CalibrationForm(AnalysisForm):
 
     def prepare(self, bank: Bank) -> None:
         self.offer("by", self.columns, ("", _("The batches")))
-        adopted = ParameterRecord.objects.filter(version__item__bank=bank).order_by("pk")
-        self.initial.setdefault("model", adopted.values_list("model", flat=True).last())
+        if domain := bank.domains.filter(code=self.initial["domain"]).first():
+            self.initial.setdefault("model", orders.model_of(domain))
 
     def order(self, **values: Any) -> Order:
         basis, link = values.pop("basis", ""), values.pop("link", LinkMethod.MEAN_MEAN)
         return orders.calibration_order(
             free=bool(basis),
-            link=link if basis in ("link", "form") else "",
-            form=basis == "form",
+            link=link if basis == "link" else "",
             priors=not values.pop("no_priors", False),
             **values,
         )
 
 
+class PaperForm(AnalysisForm):
+    title = _("Link a paper form")
+    lead = _(
+        "Brings a fixed form onto the scale through its banked items, so that its scores can be "
+        "compared with all others. Items that work differently on paper are found and left out "
+        "of the link, and the form's new items get parameters."
+    )
+    button = _("Link the form")
+    advanced = ("model", "link", "anchor_rule")
+
+    model = forms.ChoiceField(
+        label=_("Model"), choices=[("", _("That of the scale")), *ModelName.choices], required=False
+    )
+    link = link_field()
+    anchor_rule = rule_field()
+
+    def prepare(self, bank: Bank) -> None:
+        self.fields["batches"].required = True
+        self.fields["batches"].help_text = _("Tick the batch with the answers to the form.")
+
+    def order(self, **values: Any) -> Order:
+        return orders.calibration_order(form=True, **values)
+
+
 class DifForm(AnalysisForm):
+    title = Kind.DIF.label
     lead = _("Finds items that are harder for one group than for equally able people of another.")
     button = _("Check for DIF")
     advanced = ("batches", "reference", "covariates", "model")
@@ -152,6 +178,7 @@ class DifForm(AnalysisForm):
 
 
 class PositionsForm(AnalysisForm):
+    title = Kind.POSITIONS.label
     lead = _(
         "Measures whether items turn harder or easier late in the test. It needs answers with "
         "their positions, and the same items at different places."
@@ -173,6 +200,7 @@ class PositionsForm(AnalysisForm):
 
 
 class DimensionsForm(AnalysisForm):
+    title = Kind.DIMENSIONS.label
     lead = _("Checks whether one scale is enough, or whether the parts measure different things.")
     button = _("Check the dimensions")
     advanced = ("batches", "only")
@@ -193,6 +221,7 @@ class DimensionsForm(AnalysisForm):
 
 
 class ScoresForm(AnalysisForm):
+    title = Kind.SCORES.label
     lead = _("Gives each person a score with its standard error, to download as a file.")
     button = _("Compute scores")
     advanced = ("batches", "expected_on")
@@ -218,6 +247,7 @@ class ScoresForm(AnalysisForm):
 
 
 class ParametersForm(AnalysisForm):
+    title = _("Parameters from elsewhere")
     lead = _(
         "Brings parameters that were estimated elsewhere onto this bank's scale. The table needs "
         "at least three items that have adopted parameters here."
@@ -227,7 +257,10 @@ class ParametersForm(AnalysisForm):
 
     file = forms.FileField(
         label=_("Item table"),
-        help_text=_("With id or source_id, model, D, b and, where they apply, a, c and se_b."),
+        help_text=_(
+            "A row for each item, with the columns id (or source_id), model, D, b, se_b and, where "
+            "they apply, a and c. Such as: M0011111, rasch, 1, -0.42, 0.08."
+        ),
     )
     link = link_field()
     anchor_rule = rule_field()
@@ -248,6 +281,7 @@ class ReportingForm(forms.Form):
 
 FORMS: dict[str, type[AnalysisForm]] = {
     Kind.CALIBRATION: CalibrationForm,
+    "form": PaperForm,
     Kind.DIF: DifForm,
     Kind.POSITIONS: PositionsForm,
     Kind.DIMENSIONS: DimensionsForm,
@@ -267,15 +301,17 @@ def new_run(visit: Visit, kind: str = Kind.CALIBRATION) -> HttpResponse:
     asked = visit.request.GET
     initial: dict[str, Any] = {**asked.dict(), "batches": asked.getlist("batches")}
     if "domain" not in asked:
-        answered = visit.bank.domains.filter(items__versions__batch_items__isnull=False)
-        initial["domain"] = answered.values_list("code", flat=True).first()
+        answered = BatchItem.objects.filter(batch__bank=visit.bank).order_by("-pk")
+        if initial["batches"]:
+            answered = answered.filter(batch__name__in=initial["batches"])
+        initial["domain"] = answered.values_list("version__item__domain__code", flat=True).first()
     form = bound(FORMS[kind], visit.request, bank=visit.bank, initial=initial)
     return attempt(form, start) or visit.render(
         "analyses/new.html",
         form=form,
-        kind=Kind(kind),
-        kinds=list(FORMS),
-        unfolded=form.is_bound or initial["batches"],
+        kind=kind,
+        kinds={name: each.title for name, each in FORMS.items()},
+        unfolded=form.is_bound or (initial["batches"] and "batches" in form.advanced),
         has_data=kind == Kind.IMPORTED or visit.bank.batches.exists(),
     )
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from itembank.analyses import adoption
-from itembank.analyses.flags import FLAGS
+from itembank.analyses.flags import FLAGS, MISKEY
 from itembank.analyses.models import WITH_ESTIMATES, Basis, Kind, Run
 from itembank.analyses.orders import LinkMethod, has_scale, repeat_order
 from itembank.analyses.runs import Row, find_run, listed_runs, stale_among
@@ -18,6 +18,7 @@ from itembank.errors import NotFound, Refusal
 from itembank.items.lookup import find_version
 from itembank.pages.base import FORM, POST, Visit, attachment, bank_page
 from itembank.parameters.models import Scale
+from itembank.reviews.tasks import pending_tasks
 
 FLAGGED_SHOWN = 8
 ROWS_SHOWN = 100
@@ -91,30 +92,41 @@ def run_item(visit: Visit, pk: int, id: str) -> HttpResponse:
     if (row := found.row(id)) is None:
         raise NotFound(_("{id} is not in this run.").format(id=id))
     version = find_version(visit.bank, id)
-    return visit.render("analyses/item.html", row=row, version=version, **run_context(visit, found))
+    miskey = pending_tasks(visit.bank).filter(version=version, kind=MISKEY).first()
+    context = run_context(visit, found)
+    return visit.render("analyses/item.html", row=row, version=version, miskey=miskey, **context)
 
 
 @bank_page("calibration", methods=FORM, to_post=Can.MAINTAIN)
 def adopt(visit: Visit, pk: int) -> HttpResponse:
     found = find_run(visit.bank, pk, *WITH_ESTIMATES)
     if visit.request.method == "POST":
-        if not (ticked := visit.request.POST.getlist("items")):
+        ticked = visit.request.POST.getlist("items")
+        if "others" in visit.request.POST:
+            shown = set(visit.request.POST.getlist("shown"))
+            firm = [each.row["id"] for each in adoption.proposals(found) if each.recommended]
+            ticked += [name for name in firm if name not in shown]
+        if not ticked:
             raise Refusal(_("Tick the items whose estimates you want to adopt."))
         adoption.adopt_run(visit.actor, found, ticked, visit.request.POST.get("reason", ""))
         count = len(ticked)
         saying = ngettext("{count} estimate adopted.", "{count} estimates adopted.", count)
         return visit.redirect("adopt-run", pk, saying=saying.format(count=count))
     proposals = adoption.proposals(found)
+    proposals.sort(key=lambda each: (each.adopted, not each.is_open, each.recommended))
+    page = visit.paginate(proposals, ROWS_SHOWN)
+    firm = [sum(each.recommended for each in some) for some in (proposals, page)]
     scaled = found.domain is not None and has_scale(found.domain)
     return visit.render(
         "analyses/adopt.html",
-        proposals=sorted(proposals, key=lambda p: (p.adopted, not p.is_open, p.recommended)),
+        firm_elsewhere=firm[0] - firm[1],
+        done=not firm[0] and any(each.adopted for each in proposals),
         open=sum(proposal.is_open for proposal in proposals),
         obstacle=adoption.obstacle(found),
         linkable=scaled and not adoption.is_on_scale(found) and not adoption.flaw(found),
         defines_scale=found.basis == Basis.FIRST and not scaled,
         methods=LinkMethod.choices,
-        **run_context(visit, found),
+        **run_context(visit, found) | {"page": page},
     )
 
 

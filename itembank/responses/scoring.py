@@ -90,7 +90,9 @@ def _score(
     ]
     if by_key:
         distinct = distinct.with_columns(by_key=pl.Series(by_key, dtype=pl.Int8))
-        frame = frame.join(distinct, ["version", "answer"], how="left", maintain_order="left")
+        keys = ["version", "answer"]
+        scored = frame.lazy().join(distinct.lazy(), keys, how="left", maintain_order="left")
+        frame = frame.with_columns(scored.select("by_key").collect())
     else:
         frame = frame.with_columns(by_key=pl.lit(None, pl.Int8))
     corrections = {pk: version.pk for pk, version in scoring.items() if pk != version.pk}

@@ -131,8 +131,8 @@ def test_parameters_from_elsewhere_are_uploaded_and_linked(banked, maintainer, s
     assert "It has parameters already" in maintainer.get(run + "adopt/").text
 
 
-def test_a_wrong_key_is_corrected_from_the_report_which_then_is_stale(
-    items, rng, maintainer, start
+def test_a_wrong_key_is_corrected_from_the_report_which_is_then_repeated(
+    items, rng, maintainer, start, run_jobs
 ):
     batch = f"/responses/{store_miskeyed(rng, items).pk}/"
     run = start(batch + "analyse/")
@@ -141,9 +141,35 @@ def test_a_wrong_key_is_corrected_from_the_report_which_then_is_stale(
     item = maintainer.post(f"{HOME}/items/{items[0]}/correct-key/", {"key": "C"}).url
     for address in (HOME + batch, run, item):
         assert "Run again" in maintainer.get(address).text
-    start(run.removeprefix(HOME) + "again/")
+    run_jobs()
     for address in (HOME + batch, item):
         assert not re.search("Run again|key may be wrong", maintainer.get(address).text)
+    assert "needs new parameters" in maintainer.get(item).text
+
+
+def test_a_calibration_points_to_a_key_in_question(items, rng, maintainer, start):
+    start(f"/responses/{store_miskeyed(rng, items).pk}/analyse/")
+    run = start("/calibration/new/", domain="M", model="rasch")
+    assert "Make C the key" in maintainer.get(f"{run}items/{items[0]}/").text
+    assert ticked(maintainer.get(run + "adopt/")) == list(map(str, items[1:]))
+
+
+def test_firm_estimates_on_other_pages_are_adopted_too(
+    items, pilot, maintainer, start, adopted, monkeypatch
+):
+    monkeypatch.setattr("itembank.pages.runs.ROWS_SHOWN", 5)
+    address = start("/calibration/new/", domain="M", model="rasch") + "adopt/"
+    page = maintainer.get(address).text
+    assert "the 7 firm estimates" in page
+    shown = re.findall(r'name="shown" value="(\w+)"', page)
+    maintainer.post(address, {"items": shown[1:], "shown": shown, "others": "on"})
+    assert list(adopted()) == list(map(str, items[1:]))
+
+
+def test_a_paper_form_is_linked_from_its_own_tab(banked, pilot, maintainer, start):
+    assert "required" in maintainer.post(f"{HOME}/calibration/new/form/", {"domain": "M"}).text
+    page = maintainer.get(start("/calibration/new/form/", domain="M", batches="pilot")).text
+    assert "Link of the form pilot to Mathematics (Rasch)" in page and "Linking error" in page
 
 
 def test_the_item_page_shows_its_latest_statistics_and_curves(items, rich, maintainer, start):

@@ -13,8 +13,9 @@ from itembank.analyses.flags import FLAGS
 from itembank.analyses.models import Kind, Run
 from itembank.analyses.orders import LinkMethod
 from itembank.analyses.runs import Row, stale_among
-from itembank.items.models import ItemVersion
+from itembank.items.models import ItemVersion, Status
 from itembank.pages.parts import badge, number
+from itembank.parameters.history import current_records
 from itembank.parameters.models import ModelName
 
 register = template.Library()
@@ -90,6 +91,13 @@ def run_chart(
 
 
 @register.filter
+def scoring_url(run: Run) -> str:
+    """The form that scores the run's persons by its estimates."""
+    query = urlencode({"domain": run.settings["domain"], "run": run.pk})
+    return f"{reverse('new-run', args=[run.bank.slug, Kind.SCORES.value])}?{query}"
+
+
+@register.filter
 def has_chart(run: Run, key: str) -> Any:
     """The IDs of the items that have this kind of chart."""
     return run.details.get("charts", {}).get(key, {})
@@ -106,4 +114,6 @@ def item_statistics(context: Any, version: ItemVersion) -> dict[str, Any]:
         run = runs.filter(kind=kind).exclude(domain__in=bank.domains.exclude(items=version.item))
         if (newest := run.first()) and (row := next(filter(None, map(newest.row, names)), None)):
             found.append((newest, row, bool(stale_among([newest], bank))))
-    return {**context.flatten(), "found": found}
+    uncalibrated = version.is_key_correction and not current_records([version])
+    needs_run = uncalibrated and version.status != Status.RETIRED and runs.exists()
+    return {**context.flatten(), "found": found, "needs_run": needs_run}

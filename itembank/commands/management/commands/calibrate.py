@@ -17,7 +17,12 @@ class Command(AnalysisCommand):
     def arguments(self, parser: ArgumentParser) -> None:
         self.data_arguments(parser)
         add = parser.add_argument
-        add("--model", choices=ModelName.values, type=str.lower, required=True)
+        add(
+            "--model",
+            choices=ModelName.values,
+            type=str.lower,
+            help="by default the domain's, or rasch",
+        )
         add("--free", action="store_true", help="fix no item")
         add("--reestimate", metavar="ID", action="append", default=[], help="do not fix this item")
         add(
@@ -30,7 +35,7 @@ class Command(AnalysisCommand):
         add("--no-priors", dest="priors", action="store_false")
         add("--by", metavar="COLUMN", default="", help="a population for each of its values")
         self.link_arguments(parser, "")
-        add("--form", action="store_true", help="link a fixed form stepwise")
+        add("--form", action="store_true", help="link the paper form in --batch, stepwise")
         add("--adopt", action="store_true", help="adopt the estimates that are firm")
         self.out_argument(parser)
 

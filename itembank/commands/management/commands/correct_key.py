@@ -1,5 +1,7 @@
 from argparse import ArgumentParser
 
+from django.utils.translation import gettext as _
+
 from itembank.accounts.actors import OPERATOR
 from itembank.api.shapes.items import describe_item
 from itembank.commands.base import BankCommand, Result
@@ -19,3 +21,4 @@ class Command(BankCommand):
 
     def show(self, result: Result) -> None:
         self.facts(result, "id", "version", "status")
+        self.say(_("Stored answers are rescored. The item needs new parameters: calibrate again."))

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from itembank.analyses.descriptions import describe_runs
 from itembank.analyses.runs import listed_runs
-from itembank.api.shapes.analyses import describe_runs
 from itembank.commands.analyses import AnalysisCommand
 from itembank.commands.base import Result
 from itembank.errors import Refusal
