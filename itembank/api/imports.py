@@ -29,7 +29,9 @@ class ItemFiles(serializers.Serializer):
     scaling = serializers.FloatField(required=False, help_text="D, for a table that gives none.")
     sheet = serializers.CharField(required=False)
     columns = serializers.JSONField(required=False, help_text="From headings to column names.")
-    dry_run = serializers.BooleanField(default=False)
+    dry_run = serializers.BooleanField(
+        default=False, help_text="A preview: the job's result has each item as read."
+    )
     skip_faulty = serializers.BooleanField(default=False)
     overwrite = serializers.BooleanField(default=False, help_text="A conflict ends in a new draft.")
     placeholders = serializers.BooleanField(

@@ -1,4 +1,4 @@
-"""Small files that show what an import takes. The responses answer the example items."""
+"""Small files that show what an import takes. Their responses are made up."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
 from itembank.errors import NotFound
+from itembank.items.models import ItemVersion
 from itembank.spreadsheets import csv_rows
 
 _ITEMS = ["example-1", "example-2", "example-3"]
@@ -15,17 +16,31 @@ _ANSWERS = {
     "003": ["C", "omitted", "9"],
     "004": ["C", "not reached", "not reached"],
 }
+_CHOICES = {
+    "001": ["A", "B", "B"],
+    "002": ["B", "omitted", "A"],
+    "003": ["A", "not reached", "not reached"],
+}
 _EXCEL_READS_UTF8 = b"\xef\xbb\xbf"
 
 
 def example(bank: Bank, name: str) -> bytes:
     if name == "template.pptx":
-        from itembank.imports.decks import template_deck
-
-        return template_deck()
+        return _template(bank)
     if name not in _TABLES:
         raise NotFound(_("There is no such example."))
     return _EXCEL_READS_UTF8 + csv_rows(_TABLES[name](bank))
+
+
+def _template(bank: Bank) -> bytes:
+    from itembank.imports.decks.template import Branch, template_deck
+
+    return template_deck(
+        [
+            Branch(d.name, [s.name for s in d.subdomains.all()], [s.name for s in d.demands.all()])
+            for d in bank.domains.prefetch_related("subdomains", "demands")
+        ]
+    )
 
 
 def _item_table(bank: Bank) -> list[list[str]]:
@@ -41,15 +56,26 @@ def _item_table(bank: Bank) -> list[list[str]]:
     return [header, *([name, *place, *row] for name, row in zip(_ITEMS, rows, strict=True))]
 
 
-def _wide(_bank: Bank) -> list[list[str]]:
-    return [["person", *_ITEMS], *([person, *answers] for person, answers in _ANSWERS.items())]
+def _answers(bank: Bank) -> tuple[list[str], dict[str, list[str]]]:
+    """To three of the bank's own items, or else to those of the example table."""
+    own = ItemVersion.objects.filter(bank=bank, is_latest=True, format="single_choice")
+    ids = list(own.order_by("pk").values_list("structured_id", flat=True)[:3])
+    if len(ids) < 3 or bank.items.filter(source_id=_ITEMS[0]).exists():
+        return _ITEMS, _ANSWERS
+    return ids, _CHOICES
 
 
-def _long(_bank: Bank) -> list[list[str]]:
+def _wide(bank: Bank) -> list[list[str]]:
+    items, persons = _answers(bank)
+    return [["person", *items], *([person, *answers] for person, answers in persons.items())]
+
+
+def _long(bank: Bank) -> list[list[str]]:
+    items, persons = _answers(bank)
     rows = [
         [person, item, answer, str(position)]
-        for person, answers in _ANSWERS.items()
-        for position, (item, answer) in enumerate(zip(_ITEMS, answers, strict=True), 1)
+        for person, answers in persons.items()
+        for position, (item, answer) in enumerate(zip(items, answers, strict=True), 1)
     ]
     return [["person", "item", "answer", "position"], *rows]
 

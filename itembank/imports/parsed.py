@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from itembank.errors import Refusal
 from itembank.imports.facts import Facts
 from itembank.items.content import Content
@@ -20,6 +22,15 @@ class Place:
     is_question: bool = False  # `row` then counts the questions of another system's file
     further_slides: tuple[int, ...] = field(default=(), compare=False)  # of the same item
 
+    def __str__(self) -> str:
+        if self.slide:
+            return _("{file}, slide {slide}").format(file=self.file, slide=self.slide)
+        if self.is_question:
+            return _("{file}, question {number}").format(file=self.file, number=self.row)
+        if self.row:
+            return _("{file}, row {row}").format(file=self.file, row=self.row)
+        return self.file
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -30,6 +41,7 @@ class Problem:
     message: str
     id: str | None = None
     about: str = ""  # in a conflict, the structured ID of the bank's item
+    picture: MediaFile | None = None  # of the slide as it is, for the preview alone
 
 
 class Fault(Refusal):
@@ -53,7 +65,7 @@ class ParsedItem:
     """`content` is None where the file says nothing about it.
 
     `held` is a problem that a key file can still mend, such as a missing key. The content then has
-    a stand-in key, and must not be imported as it is.
+    a stand-in key, and is a problem unless a person gave its key in an earlier import.
 
     `digest`, where a reader gives one, stands for the title and content in the item's fingerprint.
     It comes from the file alone, whatever drew the pictures and whether they were drawn at all.
@@ -68,6 +80,7 @@ class ParsedItem:
     held: Problem | None = None
     facts: Facts = field(default_factory=Facts)
     digest: str = ""
+    unmended: str = ""  # its fingerprint before a person gave the key
 
     @property
     def name(self) -> str | None:

@@ -35,7 +35,9 @@ def quick_renderer(monkeypatch, tmp_path):
 
 
 @pytest.mark.shared
-@pytest.mark.parametrize("name", ["clean", "messy", "plain", "faulty", "bulk130"])
+@pytest.mark.parametrize(
+    "name", ["clean", "messy", "plain", "faulty", pytest.param("bulk130", marks=pytest.mark.slow)]
+)
 def test_the_command_gives_each_shared_deck_its_expected_file(bank, command, shared, name):
     expected = json.loads((shared / "decks" / f"{name}.expected.json").read_text())
     deck = shared / "decks" / f"{name}.pptx"

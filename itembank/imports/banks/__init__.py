@@ -1,6 +1,7 @@
 """Other systems' banks: QTI 1.2, 2 and 3, Moodle XML, GIFT and Aiken."""
 
 import re
+import unicodedata
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
@@ -44,6 +45,6 @@ def _text(name: str, data: bytes) -> str:
     try:
         if len(data) > MAX_TEXT:
             raise Refusal(_("It is larger than {limit} MB. Split it.").format(limit=MAX_TEXT >> 20))
-        return re.sub(r"\r\n?", "\n", decode(data)).replace("\0", "")
+        return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", decode(data))).replace("\0", "")
     except Refusal as refusal:
         raise Refusal(f"{name}: {refusal}") from refusal

@@ -1,6 +1,9 @@
 """Aiken: a question, its lettered options, and a line with the answer."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 from string import ascii_uppercase as LETTERS
 
 from django.utils.translation import gettext as _
@@ -8,51 +11,76 @@ from django.utils.translation import gettext as _
 from itembank.imports.banks import responses
 from itembank.imports.banks.collector import Collector
 from itembank.imports.banks.question import Question
+from itembank.imports.banks.remarks import Kept
 from itembank.imports.banks.responses import Answer
 from itembank.imports.parsed import Fault
 from itembank.items import markup
 from itembank.items.content import Content
 
-SIGN = re.compile(r"^[ \t]*ANSWER ?:[ \t]*([A-Z])[).]?[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_OPTION = re.compile(r"([A-Za-z])[).]\s+(.*)")
+SIGN = re.compile(r"^[^\S\n]*ANSWERS? ?:[^\S\n]*[A-Z]\b", re.MULTILINE | re.IGNORECASE)
+_ANSWER = re.compile(r"ANSWERS? ?:\s*(.*)", re.IGNORECASE)
+_KEY = re.compile(r"([A-Z](?:\s*[,;]\s*[A-Z])*)(?:[).]\s*(.*))?", re.IGNORECASE)
+_OPTION = re.compile(r"([A-Za-z])[).](?!\w\.)\s*(.+)")
+_FEEDBACK = re.compile(r"(explanation|feedback|rationale|reference|erklärung)s? ?:", re.IGNORECASE)
+
+
+@dataclass
+class _Block:
+    """An option is its line, and those that it wraps into."""
+
+    stem: list[str] = field(default_factory=list)
+    options: list[list[str]] = field(default_factory=list)
+    answer: str | None = None
+    feedback: list[str] = field(default_factory=list)
 
 
 def read(collector: Collector, text: str) -> None:
-    lines: list[str] = []
-    has_options = False
+    for block in _blocks(text):
+        with collector.question() as question:
+            question.keep(Kept.FEEDBACK, " ".join(block.feedback))
+            question.content = _content(question, block)
+
+
+def _blocks(text: str) -> Iterator[_Block]:
+    block = _Block()
     for line in filter(None, map(str.strip, text.split("\n"))):
-        is_answer, is_option = re.match(r"(?i)ANSWER ?:", line), _OPTION.match(line)
-        if has_options and not (is_answer or is_option):  # the answer line is missing
-            _read_question(collector, lines, "")
-            lines, has_options = [], False
-        if is_answer:
-            _read_question(collector, lines, line)
-            lines, has_options = [], False
+        letter = line[0] if block.stem and _OPTION.match(line) else ""
+        if _FEEDBACK.match(line) and block.options:
+            block.feedback.append(line)
+        elif block.answer is not None:
+            yield block
+            block = _Block([line])
+        elif answer := _ANSWER.match(line):
+            block.answer = answer[1]
+        elif letter in ("A", "a") and block.options and block.options[-1][1:]:
+            if letter == block.options[0][0][0]:  # the question before has no answer line
+                yield _Block(block.stem, block.options)
+                block = _Block(block.options[-1][1:], [[line]])
+            else:  # those were statements
+                block = _Block([*block.stem, *chain(*block.options)], [[line]])
+        elif letter in ("A", "a") or (letter and block.options):
+            block.options.append([line])
         else:
-            has_options = has_options or bool(lines and is_option)
-            lines.append(line)
-    if lines:
-        _read_question(collector, lines, "")
+            (block.options[-1] if block.options else block.stem).append(line)
+    if block != _Block():
+        yield block
 
 
-def _read_question(collector: Collector, lines: list[str], answer: str) -> None:
-    with collector.question() as question:
-        question.content = _content(question, lines, answer)
-
-
-def _content(question: Question, lines: list[str], answer: str) -> Content:
-    start = next((i for i, line in enumerate(lines) if i and _OPTION.match(line)), len(lines))
-    options = [match for line in lines[start:] if (match := _OPTION.match(line))]
-    opening = " ".join(lines[:1])[:60]
-    if not (key := SIGN.match(answer)):
+def _content(question: Question, block: _Block) -> Content:
+    opening = " ".join(block.stem[:1])[:60]
+    if not (key := _KEY.fullmatch(block.answer or "")):
         message = _("“{text}” does not end in a line such as ANSWER: B.")
         raise Fault("no_key", message.format(text=opening))
-    if not LETTERS.startswith("".join(option[1] for option in options).upper()):
+    if not LETTERS.startswith("".join(lines[0][0] for lines in block.options).upper()):
         message = _("The options of “{text}” are not lettered A, B, C in order.")
         raise Fault("invalid", message.format(text=opening))
-    answers = [
-        Answer(markup.inline_from_text(option[2]), option[1].upper() == key[1].upper())
-        for option in options
-    ]
-    stem = markup.paragraphs_from_text("\n".join(lines[:start]))
+    texts = {lines[0][0].upper(): " ".join(lines)[2:].strip() for lines in block.options}
+    right = re.findall("[A-Z]", key[1].upper())
+    if texts and (set(right) - set(texts) or (key[2] and key[2] != texts[right[0]])):
+        message = _("The answer “{key}” is none of the options of “{text}”.")
+        raise Fault("bad_key", message.format(key=key[0][:60], text=opening))
+    answers = [Answer(markup.inline_from_text(text), one in right) for one, text in texts.items()]
+    stem = markup.paragraphs_from_text("\n".join(block.stem))
+    if len(set(right)) > 1:
+        return Content(question=stem, response=responses.multiple(question, answers, partial=False))
     return Content(question=stem, response=responses.single(question, answers))

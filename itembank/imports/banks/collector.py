@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from itembank.banks.ids import IdPattern
 from itembank.errors import Refusal, some
+from itembank.imports.banks import responses
 from itembank.imports.banks.question import Question
 from itembank.imports.banks.remarks import Kept, Lost
 from itembank.imports.facts import Facts
@@ -66,6 +67,10 @@ class Collector:
             self.parsed.skipped.append(Skipped(place, reason))
             return
         content = _with_points(question, question.content).sanitised()
+        if not (question.id or question.stimulus or any(content.pages) or content.question):
+            question.remarks.add(Lost.TEXT)
+        if responses.repeats_key(content.response):
+            question.remarks.add(Lost.DIFFERENCE)
         if question.source_id and self._contents.get(question.source_id) == content:
             reason = _("{name} repeats an earlier question").format(name=name)
             self.parsed.skipped.append(Skipped(place, reason))

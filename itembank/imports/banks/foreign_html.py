@@ -23,7 +23,7 @@ _RENAMED = {
     **dict.fromkeys(("tt", "kbd", "samp"), "code"),
     **dict.fromkeys(("cite", "var", "dfn"), "i"),
     **dict.fromkeys(("dl", "dt", "dd", "figure", "figcaption", "center", "section"), "div"),
-    **dict.fromkeys(("article", "aside", "header", "footer", "address"), "div"),
+    **dict.fromkeys(("article", "aside", "header", "footer", "address", "summary"), "div"),
     "ins": "u",
     "mark": "b",
     "tfoot": "tbody",
@@ -148,7 +148,13 @@ class _Translator(HTMLParser):
             lost = {"script": {Lost.SCRIPT}, "style": {Lost.STYLE}, "link": {Lost.STYLE}}
             self.question.remarks.update(lost.get(tag, ()))
             return self._mute()
-        if "hidden" in attributes or _HIDDEN.search(style) or "hidden-readable" in style:
+        is_folded = tag == "details" and "open" not in attributes  # as hints and answers are
+        if (
+            is_folded
+            or "hidden" in attributes
+            or _HIDDEN.search(style)
+            or "hidden-readable" in style
+        ):
             return self._mute(is_text=True)
         if tag == "img" or tag in _PLAYED:
             self.pieces.append(self._media(tag, attributes))
@@ -159,7 +165,7 @@ class _Translator(HTMLParser):
             self.question.keep(Kept.LINKS, attributes["href"][:500])
         if _COLOURED.search(style) or "color" in attributes or "mathcolor" in attributes:
             self.question.remarks.add(Lost.STYLE)
-        name = _RENAMED.get(tag, tag)
+        name = "div" if "multilang" in style else _RENAMED.get(tag, tag)
         if not name.isalnum():
             return ""
         looks = [] if tag in _VOID else [look for look, s in _LOOKS.items() if s.search(style)]

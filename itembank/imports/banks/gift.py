@@ -40,8 +40,31 @@ def read(collector: Collector, text: str) -> None:
                 moodle_text.identify(question, idnumber.strip(), collector.ids)
             question.label("category", category, " / ")
             question.label("tags", re.findall(r"\[tag:([^\]]{1,200})\]", comments))
-            hidden = re.sub(r"\\([:#={}~\\n])", lambda match: _HIDDEN[match[1]], " ".join(body))
-            question.content = _Reader(question).content(hidden)
+            question.content = _Reader(question).content(_hidden("\n".join(body)))
+
+
+def _hidden(text: str) -> str:
+    r"""In a formula, \nu and \neq are no line breaks."""
+    text = re.sub(
+        r"\\\(.{1,2000}?\\\)", lambda m: re.sub(r"(?<!\\)\\n(?=[a-z])", r"\\\\n", m[0]), text
+    )
+    return re.sub(r"\\([:#={}~\\n])", lambda match: _HIDDEN[match[1]], text)
+
+
+def _check_signs(answers: str) -> None:
+    """An = or ~ that is set unlike the others is more likely text, and would cut its answer."""
+    lines = [line for line in answers.split("\n") if line.startswith(("=", "~"))]
+    signs = [len(re.findall("[=~]", line)) for line in lines]
+    is_glued = re.search(r"[^\s=~][=~]", answers.lstrip("#"))
+    is_spaced = re.search(r"\s[=~]", answers) or "~" not in answers
+    is_inside_line = signs.count(1) * 2 >= len(signs) and max(signs, default=0) > 1
+    is_equation = (
+        re.search(r"\S = ", answers) and re.search(r"~\S", answers) and "~ " not in answers
+    )
+    if (is_glued and is_spaced) or is_inside_line or is_equation:
+        raise Fault(
+            "invalid", _(r"An = or ~ seems to be part of an answer. Write it as \= or \~ there.")
+        )
 
 
 def _blocks(text: str) -> Iterator[list[str]]:
@@ -62,10 +85,12 @@ class _Reader:
     def content(self, text: str) -> Content | None:
         if text.startswith("::") and "::" in text[2:]:
             title, text = text[2:].split("::", 1)
-            self.question.title = title.translate(_SHOWN).strip()
+            self.question.title = " ".join(title.translate(_SHOWN).split())
         if match := _FORMAT.match(text):
             self.format, text = match[1], text[match.end() :]
         if "{" not in text and "}" not in text:
+            if re.search(r"\s~\S", text) and "=" in text:
+                raise Fault("invalid", _("The answers need braces around them."))
             return None
         if not (parts := re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", text)):
             raise Fault(
@@ -78,8 +103,13 @@ class _Reader:
         before, answers, after = parts.groups()
         answers, _mark, feedback = answers.partition("####")
         self._keep(feedback)
-        response = self._response(answers.strip())
-        stem = self._html(f"{before}{GAP}{after}" if after.strip() else before)
+        _check_signs(answers.strip())
+        response = self._response(answers.replace("\n", " ").strip())
+        stem = self._html((f"{before}{GAP}{after}" if after.strip() else before).replace("\n", " "))
+        if not (stem or self.question.title or self.question.id):
+            raise Fault("invalid", _("An empty line parts the answers from their question."))
+        if "#" in answers and responses.repeats_key(response):
+            raise Fault("bad_key", _(r"Two options say the same. Write a # in them as \#."))
         return Content(question=foreign_html.paragraphs(stem), response=response)
 
     def _response(self, text: str) -> Response:

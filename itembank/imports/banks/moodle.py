@@ -1,7 +1,7 @@
 """Moodle XML."""
 
 import re
-from html import unescape
+from html import escape, unescape
 from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
@@ -72,6 +72,9 @@ class _Reader:
         if grade := self.node.findtext("defaultgrade", "").strip():
             self.question.points = float(responses.number(grade))
         self.stem = self._html(self.node.find("questiontext"))
+        if name := self.node.findtext("image", "").strip():  # where Moodle 1 kept the picture
+            self.question.files = lambda _name: from_base64(self.node.findtext("image_base64", ""))
+            self.stem += foreign_html.convert(self.question, f'<p><img src="{escape(name)}"></p>')
         response = readers[kind]()
         return Content(question=foreign_html.paragraphs(self.stem), response=response)
 
@@ -113,7 +116,7 @@ class _Reader:
     def _true_false(self) -> Response:
         right = [answer.text.lower() for answer in self._texts() if answer.credit > 0]
         if right not in (["true"], ["false"]):
-            raise responses.no_key()
+            return self._choice()
         return responses.single(self.question, moodle_text.true_or_false(right == ["true"]))
 
     def _short_answer(self) -> Response:

@@ -32,4 +32,6 @@ class Lost(Enum):
     STYLE = _("Colours and style sheets were not imported. Check that no question relies on them")
     SCRIPT = _("Scripts were not imported")
     MEDIA = _("A placeholder stands for a picture, sound or video. Replace it before approval")
+    TEXT = _("The question has no text")
+    DIFFERENCE = _("A right and a wrong option say the same")
     FORMULA = _("A formula that spans several lines stayed LaTeX text")

@@ -58,6 +58,13 @@ def check_rows(count: int) -> None:
         raise unsupported(_("more than {limit} gaps or rows").format(limit=MAX_POINTS))
 
 
+def repeats_key(response: Response | None) -> bool:
+    if not isinstance(response, SingleChoice | MultipleChoice):
+        return False
+    right = {response.options[index] for index in response.key_list} - {""}
+    return sum(option in right for option in response.options) > len(response.key_list)
+
+
 def single(question: Question, answers: Sequence[Answer]) -> SingleChoice:
     return SingleChoice(_options(answers), _best_option(question, answers))
 

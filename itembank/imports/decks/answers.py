@@ -13,11 +13,12 @@ from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION, Paragraph
 from itembank.imports.decks.wording import KEY_LINE
 from itembank.imports.parsed import Fault
-from itembank.items.formats import Essay, Response, ShortAnswer
+from itembank.items.formats import Essay, Response, ShortAnswer, SingleChoice
 
 ESSAY_HEIGHT = 64
 MAX_UNIT = 20
 MAX_SHORT_ANSWER = 60
+_VERDICTS = (("True", "False"), ("Richtig", "Falsch"), ("Wahr", "Falsch"))
 
 
 class Spot(NamedTuple):
@@ -47,9 +48,9 @@ def key_lines(blocks: list[Shape]) -> dict[Paragraph, str]:
     }
 
 
-def shows_key(line: Paragraph) -> Fault:
+def shows_key(words: str) -> Fault:
     message = _("“{line}” may show the key. Move it into the notes.")
-    return Fault("unclear_layout", message.format(line=line.words))
+    return Fault("unclear_layout", message.format(line=words[:100]))
 
 
 def read_written(slide: Slide, notes: Notes) -> Answer:
@@ -88,6 +89,23 @@ def read_written(slide: Slide, notes: Notes) -> Answer:
     return Answer(response, spots, rest, doubt)
 
 
+def read_true_or_false(slide: Slide, notes: Notes) -> Answer | None:
+    """A statement whose key is "True" has options, even if the slide does not show them."""
+    keys = {key.lower().rstrip(".") for key in notes.keys}
+    pairs = (pair for pair in _VERDICTS if keys <= {word.lower() for word in pair})
+    if len(keys) != 1 or "format" in notes.settings or not (options := next(pairs, None)):
+        return None
+    words = "|".join(options)
+    only_options = re.compile(
+        rf"[\W_]*(?:{words})(?:(?:\W+|\W+or\W+)(?:{words}))?\W*", re.IGNORECASE
+    )
+    blocks = slide.blocks()
+    lines = [p for block in blocks for p in block.paragraphs if only_options.fullmatch(p.words)]
+    slide.faithful = False  # it has no place to answer, and may mark the right word
+    key = [word.lower() for word in options].index(keys.pop())
+    return Answer(SingleChoice(options, key), [], without(blocks, lines))
+
+
 def _without_shown_key(slide: Slide, accepted: tuple[str, ...]) -> list[Shape]:
     blocks = slide.blocks()
     shown = []
@@ -95,7 +113,7 @@ def _without_shown_key(slide: Slide, accepted: tuple[str, ...]) -> list[Shape]:
         if key.split("|")[0].strip() in accepted:
             shown.append(line)
         elif any(line.box.top > box.frame.bottom for box in slide.boxes):
-            raise shows_key(line)
+            raise shows_key(line.words)
     slide.concealed += [line.element for line in shown]
     return without(blocks, shown)
 

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks import giveaways
+from itembank.imports.decks import emphasis, giveaways
 from itembank.imports.decks.answers import Answer, Spot, key_lines, shows_key
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import around, rows_of
@@ -18,7 +18,13 @@ from itembank.imports.decks.prose import option_html
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import Paragraph
-from itembank.imports.decks.wording import KEY_LINE, asks, asks_for_several, is_instruction
+from itembank.imports.decks.wording import (
+    KEY_LINE,
+    asks,
+    asks_for_one,
+    asks_for_several,
+    is_instruction,
+)
 from itembank.imports.parsed import Fault
 from itembank.items.formats import MultipleChoice, Response, SingleChoice
 
@@ -97,15 +103,19 @@ def _check_one_question(found: Options) -> None:
 
 
 def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) -> Answer:
-    words = [giveaways.TICK.sub("", " ".join(part.words for part in o)) for o in found.options]
+    words = [emphasis.unmarked(" ".join(part.words for part in o)) for o in found.options]
     shown = _shown_keys(found, words)
     slide.concealed += [line.element for line in shown]
     written = [named_options(key, words, numbered=found.numbered) for key in notes.keys]
     key, doubt = _agreed(dark, [*written, *shown.values()], marked=bool(slide.squares))
-    if key and not dark and not giveaways.singled_out(found.options) <= set(key):
-        key, doubt = None, _("The notes name one key, but another option is emphasised.")
-    rest = giveaways.without_pointers(slide, found.extents, without(found.rest, list(shown)), key)
-    options, slide.faithful = giveaways.level(found.options, key)
+    rest = without(found.rest, list(shown))
+    if key and (doubt := _contradiction(key, found, rest, notes, by_squares=bool(dark))):
+        key = None
+    giveaways.check_options(found.options, key)
+    rest = giveaways.without_pointers(slide, found.extents, rest, key)
+    emphasis.level_cells(slide)
+    emphasis.level(slide, found.labels, key)
+    options = emphasis.level(slide, found.options, key)
     html = tuple(map(option_html, options))
     several = asks_for_several(" ".join(block.words for block in rest))
     named = notes.settings.get("format")
@@ -115,6 +125,22 @@ def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) 
         response = MultipleChoice(html, tuple(key), notes.says_yes("partial credit"))
     spots = [Spot(box, index) for index, box in enumerate(found.spots)]
     return Answer(response, spots, rest, doubt, [part for option in options for part in option])
+
+
+def _contradiction(
+    key: list[int], found: Options, rest: list[Shape], notes: Notes, *, by_squares: bool
+) -> str:
+    if by_squares:
+        stressed = emphasis.standing_out(found.options).get("tick", set())
+    else:
+        stressed = emphasis.singled_out(found.options) | emphasis.singled_out(found.labels)
+    if not stressed <= set(key):
+        return _("The key names one option, but another is ticked or emphasised.")
+    text = " ".join(block.words for block in rest)
+    swapped = by_squares and 1 < len(key) == len(found.options) - 1
+    if swapped and "format" not in notes.settings and asks_for_one(text):
+        return _("The slide asks for one answer, but all squares except one are dark.")
+    return ""
 
 
 def _shown_keys(found: Options, words: list[str]) -> dict[Paragraph, list[int]]:
@@ -135,7 +161,7 @@ def _shown_keys(found: Options, words: list[str]) -> dict[Paragraph, list[int]]:
             match = KEY_LINE.fullmatch(line.words)
             inside = line.box.top > area.top and line.box.gap_across(area) < 0
             if match and match[1].strip("_.… ") and inside:
-                raise shows_key(line)
+                raise shows_key(line.words)
     return shown
 
 

@@ -40,9 +40,8 @@ _PACKAGE = "http://schemas.openxmlformats.org/package/2006/"
 _MAIN = "application/vnd.openxmlformats-officedocument.presentationml.presentation.main+xml"
 
 
-def is_drawable(part: Part) -> bool:
+def is_drawable(data: bytes) -> bool:
     """Judged by content, as a renderer does: an SVG under any name could point at other files."""
-    data = part.data
     if not is_raster(data):
         return data.startswith(_METAFILES)
     try:
@@ -91,7 +90,7 @@ def _kept_links(part: Part, slides: set[Part]) -> dict[str, Link]:
 
 def _is_intact_picture(part: Part) -> bool:
     try:
-        return is_drawable(part)
+        return is_drawable(part.data)
     except Refusal:
         return False
 

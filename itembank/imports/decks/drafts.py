@@ -2,22 +2,24 @@
 
 import re
 from dataclasses import dataclass
+from statistics import median
 
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from itembank.checksums import checksum
 from itembank.imports.archives import load_image
-from itembank.imports.decks import prose
-from itembank.imports.decks.answers import Answer, Spot, read_written
+from itembank.imports.decks import giveaways, prose
+from itembank.imports.decks.answers import Answer, Spot, read_true_or_false, read_written
 from itembank.imports.decks.choices import read_lettered, read_marked
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.gathering import merge_neighbours
-from itembank.imports.decks.geometry import around
-from itembank.imports.decks.notes import Notes
+from itembank.imports.decks.geometry import Box, around
+from itembank.imports.decks.notes import Notes, joined
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.stamps import Stamp, valid_stamp
 from itembank.imports.decks.text import Paragraph
+from itembank.imports.decks.wording import asks, is_instruction
 from itembank.imports.parsed import Fault
 from itembank.items.content import Content
 from itembank.items.pictures import Picture
@@ -44,17 +46,15 @@ def draft_of(slides: list[Slide]) -> Draft:
     if (stamp := valid_stamp(slides)) and (restored := _restored(slides, stamp)):
         return restored
     *earlier, last = slides
-    notes = Notes()
-    for slide in slides:
-        notes.keys += slide.notes.keys
-        notes.settings |= slide.notes.settings
+    notes = joined(slide.notes for slide in slides)
     answer = _answer(last, notes)
-    spots = [spot.box for spot in answer.spots]
-    taken = [*spots, *(part.box for part in answer.parts)]
+    giveaways.check_words(slides, answer)
+    taken = [place.box for place in (*answer.spots, *answer.parts)]
+    area = around(taken) if taken else None
     pages = [prose.pieces_of(merge_neighbours(s.blocks(), [], s.part)) for s in earlier]
     final = prose.pieces_of(merge_neighbours(answer.rest, taken, last.part))
-    stimulus, question, instruction = prose.divide(final, around(taken) if taken else None)
-    if (heading := last.heading) and _title_asks(last, question):
+    stimulus, question, instruction = prose.divide(final, area)
+    if (heading := last.heading) and _title_asks(last, question, area):
         stimulus, question = stimulus + question, [heading.without({"b"})]
     content = Content(
         pages=tuple(map(prose.html_of, (*pages, stimulus))),
@@ -64,7 +64,8 @@ def draft_of(slides: list[Slide]) -> Draft:
     )
     pieces = [*(piece for page in pages for piece in page), *final, *answer.parts]
     figures = [piece for piece in pieces if isinstance(piece, Figure)]
-    return Draft(slides, slides[0].title, content.sanitised(), figures, answer.spots, answer.doubt)
+    spots = _even(answer.spots) if last.squares else answer.spots
+    return Draft(slides, slides[0].title, content.sanitised(), figures, spots, answer.doubt)
 
 
 def _restored(slides: list[Slide], stamp: Stamp) -> Draft | None:
@@ -91,10 +92,37 @@ def _restored(slides: list[Slide], stamp: Stamp) -> Draft | None:
     return Draft(slides, stamp.title, content, [], spots, "", pictures)
 
 
-def _title_asks(slide: Slide, question: list[prose.Piece]) -> bool:
+def _title_asks(slide: Slide, question: list[prose.Piece], answers: Box | None) -> bool:
     """Quiz decks often have the question as the title, which candidates would never see."""
-    words = " ".join(piece.words for piece in question if isinstance(piece, Paragraph))
-    return bool(slide.title) and (not words or ("?" in slide.title and "?" not in words))
+    lines = [piece for piece in question if isinstance(piece, Paragraph)]
+    if not slide.title or any("?" in line.words for line in lines):
+        return False
+    is_stem = slide.title.count(" ") > 2 and all(
+        is_instruction(line) or (answers and line.box.top > answers.bottom) for line in lines
+    )
+    return not lines or "?" in slide.title or is_stem
+
+
+def _even(spots: list[Spot]) -> list[Spot]:
+    """The dark square is often a copy of another size, and its box would show it."""
+    width, height = (median(sides) / 2 for sides in zip(*(s.box.size for s in spots), strict=True))
+    return [
+        s._replace(box=Box(s.box.x - width, s.box.y - height, s.box.x + width, s.box.y + height))
+        for s in spots
+    ]
+
+
+def _hides_options(slide: Slide, notes: Notes) -> bool:
+    """A key that is a letter or a line of the slide, or a closing list, points at options."""
+    if notes.settings.get("format") == "short_answer":
+        return False
+    lines = {paragraph.words.lower() for paragraph in slide.paragraphs}
+    closing = sorted(slide.paragraphs, key=lambda line: line.box.top)[-3:]
+    return (len(closing) == 3 and all(p.numbering and not asks(p) for p in closing)) or any(
+        re.split(r" \(|, | [-–] ", key.lower())[0] in lines
+        or re.match(r"\(?[A-Za-z]\b(?! \w\w)", key)
+        for key in notes.keys
+    )
 
 
 def _answer(slide: Slide, notes: Notes) -> Answer:
@@ -103,13 +131,9 @@ def _answer(slide: Slide, notes: Notes) -> Answer:
             return read_marked(slide, notes)
         if slide.boxes:
             return read_written(slide, notes)
-        if answer := read_lettered(slide, notes):
+        if answer := read_lettered(slide, notes) or read_true_or_false(slide, notes):
             return answer
-        lines = [paragraph.words.lower() for paragraph in slide.paragraphs]
-        # A key that is a letter, or a line of the slide, points at options that were not found.
-        if notes.keys and not any(
-            key.lower() in lines or re.match(r"\(?[A-Za-z]\b(?! \w\w)", key) for key in notes.keys
-        ):
+        if notes.keys and not _hides_options(slide, notes):
             return read_written(slide, notes)
     except ValueError as error:  # a format's own rules, such as the number of options
         raise Fault("unsupported", str(error)) from error

@@ -5,11 +5,10 @@ import re
 from itembank.imports.decks.figures import Figure, figure_of
 from itembank.imports.decks.geometry import Box, around, reading_order
 from itembank.imports.decks.package import Element, Part, find
-from itembank.imports.decks.shapes import RECTANGLES, Shape
+from itembank.imports.decks.shapes import LETTERED, RECTANGLES, Shape
 from itembank.imports.decks.wording import is_instruction
 
 MAX_LABEL = 30
-_LETTERED = re.compile(r"\(?[A-Ha-h][.)] ")
 
 
 def decorations(
@@ -136,7 +135,7 @@ def _is_prose(shape: Shape, *, sentences: bool) -> bool:
     words = shape.words
     ends = r".{8}[?!]$|\w\w:$" + (r"| .*\w\w\.$" if sentences else "")
     return bool(
-        re.search(ends, words) or _LETTERED.match(words) or is_instruction(shape.paragraphs[0])
+        re.search(ends, words) or LETTERED.match(words) or is_instruction(shape.paragraphs[0])
     )
 
 

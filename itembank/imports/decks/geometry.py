@@ -22,6 +22,10 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def size(self) -> tuple[float, float]:
+        return self.width, self.height
+
+    @property
     def area(self) -> float:
         return self.width * self.height
 

@@ -1,159 +1,30 @@
-"""What would show the key beside the markers: emphasis, ticks and frames around one option."""
+"""Shapes and words beside the markers that would show the key. They go, or a person must look."""
 
 import re
-from copy import deepcopy
-from dataclasses import replace
+from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from itembank.imports.decks.answers import Answer, shows_key
 from itembank.imports.decks.figures import Figure
-from itembank.imports.decks.geometry import Box
-from itembank.imports.decks.package import A, Element, find, remove, tag
+from itembank.imports.decks.geometry import Box, around
+from itembank.imports.decks.notes import named_options
+from itembank.imports.decks.package import Element, attribute, find, number
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.slides import Slide
-from itembank.imports.decks.styles import FILLS
-from itembank.imports.decks.text import Paragraph, Run
+from itembank.imports.decks.text import Paragraph
+from itembank.imports.decks.wording import EXPLANATION, KEY_LINE, RIGHT, WRONG
 from itembank.imports.parsed import Fault
+from itembank.items.formats import MultipleChoice, ShortAnswer, SingleChoice
+from itembank.items.markup import plain
 
-TICK = re.compile(
-    r"^\s*[*✓✔☑✅]\s*"
-    r"|(?<!\s)\s*(?:[*✓✔☑✅]|[(\[](?:correct(?: answer)?|right|key|richtig|korrekt)[)\]])\s*$",
-    re.IGNORECASE,
-)
-_POINTING = re.compile(r"[\W_]*(?:x|correct|richtig|right)?[\W_]*", re.IGNORECASE)
-_EMPHASIS = ("b", "i", "u", "strike", "sz")
-_PAINT = (*FILLS, "ln", "highlight", "effectLst")
+_POINTING = re.compile(rf"[\W_]*(?:x|right|{RIGHT}|{WRONG})?[\W_]*", re.IGNORECASE)
+_VERDICT = re.compile(rf"\b(?:{RIGHT}|{WRONG})\b", re.IGNORECASE)
 
 
-def _runs(option: list[Shape]) -> list[Run]:
-    return [r for part in option for p in part.paragraphs for r in p.runs if r.text.strip()]
-
-
-def _looks(option: list[Shape]) -> set[str]:
-    looks = {look for run in _runs(option) for look in run.look} - {"sub", "sup"}
-    for part in option:
-        line = find(part.element, "spPr/ln/solidFill/*")
-        looks |= {f"fill:{part.fill}"} if part.fill else set()
-        looks |= {f"line:{line.get('val')}"} if line is not None else set()
-        looks |= (
-            {"tick"}
-            if any(TICK.search(p.text) and len(p.words) > 1 for p in part.paragraphs)
-            else set()
-        )
-    return looks
-
-
-def standing_out(options: list[list[Shape]]) -> dict[str, set[int]]:
-    """Each look that some options have and others lack, with the options that have it."""
-    looks = [_looks(option) for option in options]
-    having = {
-        look: {index for index, own in enumerate(looks) if look in own}
-        for look in set().union(*looks)
-    }
-    return {look: indexes for look, indexes in having.items() if len(indexes) < len(options)}
-
-
-def singled_out(options: list[list[Shape]]) -> set[int]:
-    """The options that an author seems to have marked as right: ticked, or wholly emphasised."""
-    return {
-        index
-        for look, indexes in standing_out(options).items()
-        for index in indexes
-        if look == "tick"
-        or (
-            look.split(":")[0] in ("b", "u", "colour", "highlight")
-            and len(indexes) * 2 <= len(options)
-            and (runs := _runs(options[index]))
-            and all(look in run.look for run in runs)
-        )
-    }
-
-
-def level(options: list[list[Shape]], key: list[int] | None) -> tuple[list[list[Shape]], bool]:
-    """The options without any look that tells the key, on the slide too; with no key, any at all.
-
-    The flag is false if an equation is involved, whose stored picture cannot be changed.
-    """
-    everyone = set(range(len(options)))
-    right = set(key or ())
-    telling = {
-        look: indexes
-        for look, indexes in standing_out(options).items()
-        if not key or look == "tick" or indexes <= right or indexes == everyone - right
-    }
-    if not telling:
-        return options, True
-    marks = [sum(index in indexes for indexes in telling.values()) for index in everyone]
-    model = options[min(everyone, key=lambda index: (index in right, marks[index]))]
-    for option in options:
-        _dress(option, model, set(telling))
-    plain = [
-        [
-            replace(part, paragraphs=[_plain(p, set(telling)) for p in part.paragraphs])
-            if part.paragraphs
-            else part
-            for part in option
-        ]
-        for option in options
-    ]
-    return plain, not any(run.math for option in options for run in _runs(option))
-
-
-def _plain(paragraph: Paragraph, looks: set[str]) -> Paragraph:
-    if "tick" in looks and (tick := TICK.search(paragraph.text)):
-        paragraph = (
-            paragraph.between(0, tick.start()) if tick.start() else paragraph.between(tick.end())
-        )
-    return paragraph.without(looks)
-
-
-def _dress(option: list[Shape], model: list[Shape], looks: set[str]) -> None:
-    """Makes the option look like the model in the copy that is drawn."""
-    sample = deepcopy(next((find(r.element, "rPr") for r in _runs(model) if not r.math), None))
-    for part, other in zip(option, model, strict=False):
-        if part.element is not other.element and any(k.startswith(("fill", "line")) for k in looks):
-            name = "tcPr" if part.kind == "cell" else "spPr"
-            _copy_paint(find(part.element, name), find(other.element, name))
-            style, wanted = find(part.element, "style"), find(other.element, "style")
-            if style is not None and wanted is not None:
-                style[:] = deepcopy(wanted)[:]
-        for paragraph in part.paragraphs:
-            for run in paragraph.element.iterfind("{*}r"):
-                _copy_emphasis(run, sample)
-            if "tick" in looks and (tick := TICK.search(paragraph.text)):
-                for run in paragraph.between(*tick.span()).runs:
-                    _erase(run)
-
-
-def _erase(run: Run) -> None:
-    if (text := find(run.element, "t")) is not None:
-        # A symbol font's tick is stored under another code, in a run of its own.
-        text.text = "".join(text.text.rsplit(run.text, 1)) if run.text in text.text else ""
-
-
-def _copy_emphasis(run: Element, sample: Element) -> None:
-    if find(run, "rPr") is None:
-        run.insert(0, run.makeelement(f"{A}rPr"))
-    own = find(run, "rPr")
-    for name in _EMPHASIS:
-        own.attrib.pop(name, None)
-        if sample is not None and name in sample.attrib:
-            own.set(name, sample.get(name))
-    _copy_paint(own, sample)
-
-
-def _copy_paint(target: Element, source: Element) -> None:
-    if target is None:
-        return
-    for child in [child for child in target if tag(child) in _PAINT]:
-        remove(child)
-    start = sum(
-        tag(child) in ("xfrm", "prstGeom", "custGeom", "lnL", "lnR", "lnT", "lnB")
-        for child in target
-    )
-    target[start:start] = [
-        deepcopy(c) for c in (() if source is None else source) if tag(c) in _PAINT
-    ]
+def _at_option(index: int) -> Fault:
+    message = _("Something at option {number} may show the key. Move or remove it.")
+    return Fault("unclear_layout", message.format(number=index + 1))
 
 
 def without_pointers(
@@ -171,19 +42,22 @@ def without_pointers(
         if index is None:
             rest.append(block)
         elif key and index in key and _is_simple(block):
-            slide.concealed += [member.element for member in getattr(block, "members", [block])]
+            slide.concealed += [member.element for member in _members(block)]
+            slide.concealed += [line.element for line in block.paragraphs]  # a cell stays
         else:
-            message = _("A shape at option {number} may show the key. Move or remove it.")
-            raise Fault("unclear_layout", message.format(number=index + 1))
+            raise _at_option(index)
     return rest
+
+
+def _members(block: Shape) -> list[Shape]:
+    return block.members if isinstance(block, Figure) else [block]
 
 
 def _is_simple(block: Shape) -> bool:
     """Anything more could be part of the item, and must not vanish."""
-    members = getattr(block, "members", [block])
-    return len(members) <= 2 and all(
+    return len(_members(block)) <= 2 and all(
         _POINTING.fullmatch(member.words) and (member.kind != "picture" or member.frame.height < 45)
-        for member in members
+        for member in _members(block)
     )
 
 
@@ -193,6 +67,122 @@ def _pointed(box: Box, options: list[Box], lone: bool = False) -> int | None:
         (round(box.gap(option)), abs(box.y - option.y), index)
         for index, option in enumerate(options)
         if box.gap_across(option) < 60 or (lone and box.height < 45)
-        if box.top - 4 < option.y < box.bottom + 4 and box.height < 1.5 * option.height + 30
+        if box.top - 4 < option.y < box.bottom + 4 or option.grown(6).holds(box)
+        if box.height < 1.5 * option.height + 30
     ]
     return min(near)[2] if near else None
+
+
+def check_options(options: list[list[Shape]], key: list[int] | None) -> None:
+    """For a ring or tick that has become part of a picture, and a column that says "correct"."""
+    members = [[member for part in option for member in _members(part)] for option in options]
+    fewest = min(map(len, members))
+    added = [index for index, own in enumerate(members) if len(own) > fewest]
+    pictured = all(any(member.kind == "picture" for member in own) for own in members)
+    if pictured and added and (not key or set(added) <= set(key)):
+        raise _at_option(added[0])
+    for index, option in enumerate(options):
+        if any(_VERDICT.fullmatch(part.words) for part in option[1:]):
+            raise _at_option(index)
+    names = [find(member.element, "*/cNvPr") for own in members for member in own]
+    described = [name for name in names if attribute(name, "descr")]
+    if any(_VERDICT.search(name.get("descr")) for name in described):
+        for name in described:
+            name.set("descr", "")
+
+
+def check_words(slides: list[Slide], answer: Answer) -> None:
+    """What is left on an item's slides must not state or explain the key."""
+    concealed = {element for slide in slides for element in slide.concealed}
+    area = around(spot.box for spot in answer.spots) if answer.spots else None
+    for slide in slides:
+        for words in _lines(slide, concealed):
+            if (said := KEY_LINE.search(words)) and _states_key(said[1].rstrip(")]"), answer):
+                raise shows_key(words)
+    lines = [line for block in answer.rest for line in block.paragraphs]
+    for line in lines:
+        if EXPLANATION.match(line.words) and (not area or line.box.top > area.top):
+            raise shows_key(line.words)
+    if not answer.doubt and (words := next(_bare_keys(lines, answer), "")):
+        raise shows_key(words)
+    _check_animation(slides[-1], answer)
+
+
+def _lines(slide: Slide, concealed: set[Element]) -> Iterator[str]:
+    """With the title, footers and labels. Two cells side by side read as "name: value"."""
+    for shape in (shape for shape in slide.shapes if shape.element not in concealed):
+        for part in (shape, *shape.cells):
+            yield from (line.words for line in part.paragraphs if line.element not in concealed)
+        if len(shape.rows) < 5:
+            yield from (f"{row[0].words}: {row[1].words}" for row in shape.rows if len(row) == 2)
+
+
+def _states_key(text: str, answer: Answer) -> bool:
+    response = answer.response
+    if isinstance(response, ShortAnswer):
+        return not answer.doubt and bool(response.score(text.rstrip(".")))
+    if isinstance(response, SingleChoice | MultipleChoice):
+        by_letter = named_options(text, [""] * len(response.options))
+        by_words = named_options(text, list(map(plain, response.options)))
+        return bool(by_letter or (by_words and (answer.doubt or by_words == response.key_list)))
+    return False
+
+
+def _bare_keys(lines: list[Paragraph], answer: Answer) -> Iterator[str]:
+    """The key alone in a corner, or typed into the sentence's gap in another colour."""
+    response = answer.response
+    if isinstance(response, ShortAnswer):
+        yield from filter(response.accepted.__contains__, [response.unit])
+        for line in lines:
+            usual = max(line.runs, key=lambda run: len(run.text))
+            odd = (run.text for run in line.runs if {k for k in run.look - usual.look if ":" in k})
+            yield from (text for text in (line.words, *odd) if text.strip() in response.accepted)
+    elif isinstance(response, SingleChoice | MultipleChoice):
+        options = list(map(plain, response.options))
+        labels = [m.words for block in answer.rest for m in (*_members(block), *block.cells)]
+        texts = {*labels, *(line.words for line in lines)}
+        named = {text: key for text in texts if (key := named_options(text, options))}
+        if all(key == response.key_list for key in named.values()):  # else they label the options
+            yield from (line.words for line in lines if line.words in named)
+
+
+def _check_animation(slide: Slide, answer: Answer) -> None:
+    """What comes in on a click after the question and its options is usually the answer."""
+    clicks = _clicks(slide)
+
+    def entrance(block: Shape) -> int:
+        lines = (line.element for member in _members(block) for line in member.paragraphs)
+        shapes = (e for member in _members(block) for e in (member.element, *member.groups))
+        return max(clicks.get(element, 0) for element in (*lines, *shapes))
+
+    asking = [
+        line.element for block in answer.rest for line in block.paragraphs if "?" in line.text
+    ]
+    shown = [*map(entrance, answer.parts), *(clicks.get(line, 0) for line in asking)]
+    for block in answer.rest:
+        if entrance(block) > max(shown, default=0):
+            message = _(
+                "“{text}” comes in on a click, and may show the key. Move it into the notes, or "
+                "remove its animation."
+            )
+            text = block.paragraphs[-1].words[:60] if block.paragraphs else _("A picture")
+            raise Fault("unclear_layout", message.format(text=text))
+
+
+def _clicks(slide: Slide) -> dict[Element, int]:
+    """After how many clicks each shape or paragraph with an entrance effect is there."""
+    xml, count = slide.part.xml, 0
+    shapes = {name.get("id"): name.getparent().getparent() for name in xml.iter("{*}cNvPr")}
+    clicks = {}
+    for effect in xml.iterfind("{*}timing//{*}cTn[@presetClass]"):
+        count += effect.get("nodeType") == "clickEffect"
+        target = find(effect, "**/spTgt")
+        shape = shapes.get(attribute(target, "spid"))
+        if shape is None or effect.get("presetClass") != "entr":
+            continue
+        lines = shape.findall("{*}txBody/{*}p")
+        if (part := find(target, "txEl/pRg")) is not None:
+            clicks |= dict.fromkeys(lines[number(part, "st") : number(part, "end") + 1], count)
+        else:
+            clicks |= dict.fromkeys([shape, *lines], count)
+    return clicks

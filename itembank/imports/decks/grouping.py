@@ -2,8 +2,10 @@
 
 from itembank.banks.ids import IdPattern
 from itembank.imports.decks.lettered import label_of
+from itembank.imports.decks.notes import named_options
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION
+from itembank.imports.decks.wording import ANSWER_TITLE, KEY_LINE
 
 
 def id_of(slides: list[Slide]) -> str | None:
@@ -20,6 +22,17 @@ def takes_answers(slide: Slide) -> bool:
     letters = {label[1] for p in slide.paragraphs if (label := label_of(p)) and label[0] != "1"}
     asks = any("?" in paragraph.words for paragraph in slide.paragraphs) or "?" in slide.title
     return {0, 1} <= letters and bool(slide.notes.keys or (asks and not slide.ids))
+
+
+def tells_answer(slide: Slide) -> bool:
+    """Quiz decks often follow a question with a slide that gives its answer."""
+    if slide.ids or takes_answers(slide) or not slide.paragraphs:
+        return False
+    said = KEY_LINE.fullmatch(slide.paragraphs[0].words)
+    return bool(
+        (said and named_options(said[1], [""] * 8))
+        or (ANSWER_TITLE.fullmatch(slide.title) and not slide.divides)
+    )
 
 
 def grouped(slides: list[Slide]) -> list[list[Slide]]:
@@ -46,7 +59,7 @@ def _is_lettered(slide: Slide) -> bool:
 
 def _continues(group: list[Slide], slide: Slide) -> bool:
     id_, last = id_of(group), group[-1]
-    if takes_answers(last):
+    if takes_answers(last) or tells_answer(last):
         return False
     if slide.ids and id_:
         return slide.ids == [id_]
@@ -69,6 +82,8 @@ def divider(slides: list[Slide], pattern: IdPattern, *, first: bool) -> str:
     words = " ".join(paragraph.words for paragraph in slide.paragraphs)
     identified = any(pattern.parse(id_) or not slide.divides for id_ in slide.ids)
     if len(slides) > 1 or identified or takes_answers(slide) or _is_lettered(slide):
+        return ""
+    if tells_answer(slide):
         return ""
     if {"?", EQUATION} & set(words) or any(s.kind in ("table", "object") for s in slide.body):
         return ""

@@ -18,7 +18,8 @@ from itembank.imports.decks.drafts import Draft
 from itembank.imports.decks.figures import Figure, is_raster
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.package import Deck, Part, find, number
-from itembank.imports.decks.rendering import Rendering, libreoffice
+from itembank.imports.decks.processes import libreoffice
+from itembank.imports.decks.rendering import Rendering
 from itembank.imports.decks.slides import Slide
 from itembank.imports.parsed import Fault
 from itembank.items.content import Content, Region, SlidePicture
@@ -33,13 +34,17 @@ MAX_SIDE = 2400
 class Illustrator:
     """Draws the slides of `drafts`. Any other draft gets stand-ins for its drawings.
 
-    What gives their keys away must be concealed by now.
+    What gives their keys away must be concealed by now. `rejected` slides are for the preview.
     """
 
-    def __init__(self, deck: Deck, drafts: list[Draft]) -> None:
+    def __init__(self, deck: Deck, drafts: list[Draft], rejected: list[Slide]) -> None:
         self._deck = deck
         self._drafts = drafts
-        self._pages = {s.part: i for i, s in enumerate(s for d in drafts for s in d.slides)}
+        self._drawn = sorted(
+            [*(slide for draft in drafts for slide in draft.slides), *rejected],
+            key=lambda slide: slide.number,
+        )
+        self._pages = {slide.part: index for index, slide in enumerate(self._drawn)}
         self._own: dict[str, Picture] = {}
         self._slides: dict[Slide, Future[Picture]] = {}
         self._rendering: Rendering | None = None
@@ -47,7 +52,7 @@ class Illustrator:
 
     def __enter__(self) -> Self:
         try:
-            if self._drafts:
+            if self._drawn:
                 self._draw()
         except BaseException as error:
             self.__exit__()
@@ -62,8 +67,7 @@ class Illustrator:
             self._rendering.close()
 
     def _draw(self) -> None:
-        slides = [slide for draft in self._drafts for slide in draft.slides]
-        self._rendering = Rendering(copy_of(self._deck, slides), len(slides))
+        self._rendering = Rendering(copy_of(self._deck, self._drawn), len(self._drawn))
         for figure in (f for draft in self._drafts for f in draft.figures if f.source):
             with suppress(Refusal, ValueError):  # `finish` meets it again, and holds the item
                 self._figure(figure)
@@ -72,7 +76,7 @@ class Illustrator:
             for slide in draft.slides if _shows_faithfully(draft) else ():
                 marked = slide is draft.slides[-1] and (slide.squares or slide.boxes)
                 self._slides[slide] = self._pool.submit(
-                    self._slide, slide, draft.spots if marked else []
+                    self.slide, slide, draft.spots if marked else []
                 )
 
     def finish(self, draft: Draft) -> tuple[Content, tuple[Picture, ...]]:
@@ -112,7 +116,7 @@ class Illustrator:
             raise Fault("not_drawn", _("A figure came out blank. Replace it by a PNG picture."))
         return _png(image)
 
-    def _slide(self, slide: Slide, spots: list[Spot]) -> Picture:
+    def slide(self, slide: Slide, spots: list[Spot]) -> Picture:
         assert self._rendering
         scale = SLIDE_PIXELS / max(slide.page.width, slide.page.height)
         width = round(slide.page.width * scale)
@@ -140,14 +144,14 @@ def _shows_faithfully(draft: Draft) -> bool:
 
 def _check_drawable(figure: Figure) -> None:
     for member in figure.members:
-        files = [part for part in figure.parts[member] if not part.path.endswith(".xml")]
+        files = [part.data for part in figure.parts[member] if not part.path.endswith(".xml")]
         if not all(map(is_drawable, files)):
             raise Fault(
                 "not_drawn",
                 _("A picture is damaged, too large or of a rare kind. Insert it as PNG."),
             )
         special = member.kind == "object" and find(member.element, "**/chart") is None
-        if not libreoffice() and (special or not all(is_raster(part.data) for part in files)):
+        if not libreoffice() and (special or not all(map(is_raster, files))):
             raise Fault(
                 "not_drawn",
                 _(

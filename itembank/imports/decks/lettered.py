@@ -1,7 +1,7 @@
 """Options that carry a letter, typed or automatic, in place of a marker."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,10 @@ from itembank.imports.decks.wording import asks, is_aside
 from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"
-_LABEL = re.compile(rf"\s*(?:[(\[]?({_NAME})(?:[)\]]\s*|[.:](?:\s+|$))|([A-Z])(?:\t\s*|\s*$))")
+_LABEL = re.compile(
+    rf"\s*(?:[*✓✔]\s*)?(?:[(\[]?({_NAME})(?:[)\]]\s*|[.:](?:\s+|$))|([A-Z])(?:\t\s*|\s*$)"
+    r"|([A-H]) [-–] (?![A-Z]\b))"
+)
 _BEFORE_LABEL = rf"(?<!\s)(?: *[\n\t]\s*+| {{2,}}+)(?=[(\[]?(?:{_NAME})[.):\]]\s)"
 
 
@@ -25,6 +28,7 @@ class Options:
     spots: list[Box]
     rest: list[Shape]
     numbered: bool = False
+    labels: list[list[Shape]] = field(default_factory=list)  # the letters, where they are typed
 
     @property
     def extents(self) -> list[Box]:
@@ -35,20 +39,25 @@ class Options:
 
 
 def label_of(paragraph: Paragraph) -> tuple[str, int, Paragraph] | None:
-    """The kind of label ("A", "a" or "1"), its index from 0, and the text after it."""
+    """The kind of label ("A", "a", "A -" or "1"), its index from 0, and the text after it."""
     if paragraph.numbering in ("A", "a", "1"):
         return paragraph.numbering, paragraph.count - 1, replace(paragraph, numbering="")
     if not (match := _LABEL.match(paragraph.text)):
         return None
-    name = match[1] or match[2]
+    name = match[1] or match[2] or match[3]
     kind = "1" if name.isdigit() else "A" if name.isupper() else "a"
     index = int(name) - 1 if name.isdigit() else ord(name) - ord(kind)
-    return kind, index, replace(paragraph.between(match.end()), numbering="")
+    rest = replace(paragraph.between(match.end()), numbering="")
+    return "A -" if match[3] else kind, index, rest  # with a dash, it may be a figure's legend
+
+
+def _letter(block: Shape, line: Paragraph, text: Paragraph) -> list[Shape]:
+    return [replace(block, paragraphs=[line.between(0, len(line.text) - len(text.text))])]
 
 
 def unlettered(found: Options) -> tuple[list[int], Options] | None:
     """Options that have letters as well as markers follow their letters, and lose them."""
-    order, options = {}, {}
+    order, options, letters = {}, {}, {}
     for position, option in enumerate(found.options):
         text = next((part for part in option if part.paragraphs), None)
         if not text or not (label := label_of(text.paragraphs[0])) or label[0] == "1":
@@ -56,13 +65,15 @@ def unlettered(found: Options) -> tuple[list[int], Options] | None:
         lines = [line for line in (label[2], *text.paragraphs[1:]) if line.words]
         parts = [replace(text, paragraphs=lines) if part is text else part for part in option]
         order[label[1]] = position
+        letters[label[1]] = _letter(text, text.paragraphs[0], label[2])
         options[label[1]] = [part for part in parts if part.paragraphs or part.kind == "figure"]
     indexes = range(len(found.options))
     if not all(options.get(index) for index in indexes):
         return None
     positions = [order[index] for index in indexes]
     spots = [found.spots[position] for position in positions]
-    return positions, Options([options[index] for index in indexes], spots, found.rest)
+    labels = [letters[index] for index in indexes]
+    return positions, Options([options[i] for i in indexes], spots, found.rest, labels=labels)
 
 
 def find_lettered(blocks: list[Shape], *, numbers: bool) -> Options | None:
@@ -76,7 +87,9 @@ def find_lettered(blocks: list[Shape], *, numbers: bool) -> Options | None:
     lists = {kind: found for kind, found in lists.items() if min(e[0] for e in found) == 0}
     if not lists:
         return None
-    kind = max(lists, key=lambda kind: (len(lists[kind]) > 1, kind != "1", list(lists).index(kind)))
+    kind = max(
+        lists, key=lambda kind: (len(lists[kind]) > 1, kind in "Aa", list(lists).index(kind))
+    )
     entries = lists[kind]
     if sum(bool(entry[3].words) for entry in entries) > 1:  # then a bare letter labels a figure
         entries = [entry for entry in entries if entry[3].words or len(entry[2].words) > 1]
@@ -98,7 +111,20 @@ def _lines(block: Shape) -> list[Paragraph]:
     for paragraph in block.paragraphs:
         parts = paragraph.split(_BEFORE_LABEL)
         lines += parts if len(parts) > 1 else [paragraph]
-    return lines
+    return [*lines[:-1], *_run_on(lines[-1])]
+
+
+def _run_on(line: Paragraph) -> list[Paragraph]:
+    """One space parts the options in "C) blue D) grey", but not in "C. Dwight D. Eisenhower"."""
+    if not (first := re.match(r"\s*(\(?)([A-Ga-g])([.)]) ", line.text)):
+        return [line]
+    labels = []
+    for letter in map(chr, range(ord(first[2]) + 1, ord(first[2]) + 8)):
+        if f" {first[1]}{letter}{first[3]} " not in line.text:
+            break
+        labels.append(re.escape(f"{first[1]}{letter}{first[3]} "))
+    enough = 1 if first[3] == ")" else 2
+    return line.split(f" (?={'|'.join(labels)})") if len(labels) >= enough else [line]
 
 
 def _options(
@@ -120,6 +146,7 @@ def _options(
         lines = [line for line in (text, *following[:end]) if line.words]
         options.append([replace(block, paragraphs=lines)] if lines else [])
     rest = without(blocks, taken)
+    _check_none_follows(entries[-1][1], entries[-1][2], len(entries))
     if not any(options):
         if not (paired := pair_options([line.box for line in labelled], rest)):
             return None
@@ -133,4 +160,11 @@ def _options(
     spots = [
         Box(x - p.size, p.box.top + 0.1 * p.size, x, p.box.top + 1.1 * p.size) for x, p in edges
     ]
-    return Options(options, spots, rest, numbered)
+    return Options(options, spots, rest, numbered, [_letter(*entry[1:]) for entry in entries])
+
+
+def _check_none_follows(block: Shape, last: Paragraph, count: int) -> None:
+    for line in block.paragraphs[block.paragraphs.index(last) + 1 :][:1]:
+        if re.match(rf"(?i)\W?{chr(ord('a') + count % 26)}\b", line.words):
+            message = _("“{text}” looks like an option. Write its letter like the others.")
+            raise Fault("unclear_layout", message.format(text=line.words[:60]))

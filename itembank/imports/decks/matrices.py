@@ -4,6 +4,7 @@ from itertools import chain
 
 from django.utils.translation import gettext as _
 
+from itembank.imports.decks import emphasis
 from itembank.imports.decks.answers import Answer, Spot
 from itembank.imports.decks.geometry import around, rows_of
 from itembank.imports.decks.markers import dark_ones
@@ -39,9 +40,12 @@ def read_matrix(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | Non
         raise Fault("unclear_layout", _("Something among the squares may show the key. Remove it."))
     slide.concealed += [s.element for s in slide.decoration if area.grown(15).encloses(s.frame)]
     key, doubt = _key(grid, notes)
+    emphasis.level_cells(slide)
+    plain = emphasis.level(slide, labels, None, only=emphasis.PAINT)
+    slide.faithful &= plain is labels  # rows that are all green would still tell something
     response = Matrix(
         tuple(option_html([label]) for label in columns.labels),
-        tuple(map(option_html, labels)),
+        tuple(map(option_html, plain)),
         key,
         notes.says_yes("partial credit"),
     )

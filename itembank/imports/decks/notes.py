@@ -1,6 +1,7 @@
 """Keys and scoring settings written in a slide's notes."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -13,10 +14,18 @@ from itembank.imports.parsed import Fault
 from itembank.items.formats import numbers_in
 
 _SETTING = re.compile(
-    r"(format|points|punkte|tolerance|toleranz|partial credit|case sensitive|unit)\s*:\s*(.+)",
+    r"(format|points|punkte|tolerance|toleranz|partial credit|case sensitive|unit"
+    r"|domain|domäne|subdomain|subdomäne|demand|anforderung)\s*:\s*(.+)",
     re.IGNORECASE,
 )
-_GERMAN = {"punkte": "points", "toleranz": "tolerance"}
+_GERMAN = {
+    "punkte": "points",
+    "toleranz": "tolerance",
+    "domäne": "domain",
+    "subdomäne": "subdomain",
+    "anforderung": "demand",
+}
+CLASSIFICATION = ("domain", "subdomain", "demand")
 _LABEL = r"\(?(?:[a-z]|\d\d?)[.)]?"
 _BETWEEN = r"\s*[,;+&|]\s*(?:(?:and|und)\s+)?|\s+(?:(?:and|und)\s+)?"
 RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -44,6 +53,14 @@ class Notes:
         return readings[0]
 
 
+def joined(pages: Iterable[Notes]) -> Notes:
+    notes = Notes()
+    for page in pages:
+        notes.keys += page.keys
+        notes.settings |= page.settings
+    return notes
+
+
 def read_notes(slide: Part) -> Notes:
     notes, page = Notes(), slide.linked("notesSlide")
     shapes = page.xml.iterfind(".//{*}sp") if page else ()
@@ -55,6 +72,8 @@ def read_notes(slide: Part) -> Notes:
     )
     lines = [" ".join(line.split()) for p in paragraphs for line in _text(p).splitlines()]
     lines = [line for line in lines if line]
+    if len(lines) == 1 and re.fullmatch(r"\(?[A-H][.)]?", lines[0]):
+        notes.keys += lines
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if key := KEY_LINE.fullmatch(line):
             notes.keys += filter(None, [key[1] or (following if ":" not in following else "")])

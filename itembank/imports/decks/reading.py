@@ -1,19 +1,25 @@
 """A deck's slides, sorted into items, problems and skipped slides."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from itembank.banks.ids import IdParts, IdPattern
-from itembank.errors import Refusal
+from itembank.errors import Refusal, some
 from itembank.imports.decks.concealing import conceal
 from itembank.imports.decks.drafts import Draft, draft_of
-from itembank.imports.decks.grouping import divider, grouped, id_of, takes_answers
+from itembank.imports.decks.grouping import divider, grouped, id_of, takes_answers, tells_answer
 from itembank.imports.decks.illustration import Illustrator
+from itembank.imports.decks.notes import CLASSIFICATION, joined
+from itembank.imports.decks.open_document import as_pptx, is_open_document
 from itembank.imports.decks.package import Deck, attribute
 from itembank.imports.decks.slides import Slide, read_slide
+from itembank.imports.facts import Facts
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Problem, Skipped
+
+_DAMAGE = (ValueError, LookupError, ArithmeticError, RecursionError)
 
 
 def read_deck(
@@ -22,28 +28,46 @@ def read_deck(
     ids: IdPattern,
     report: Callable[[float], None] = lambda share: None,
     pictures: bool = True,
+    *,
+    show_rejected: bool = False,
 ) -> Parsed:
     """Without `pictures` no slide is drawn, and a grey stand-in takes each drawing's place."""
-    deck = Deck(name, data)
+    is_converted = is_open_document(data)
+    deck = Deck(name, as_pptx(name, data) if is_converted else data)
     reader = Reader(deck, ids)
     drafts = reader.drafts(lambda share: report(share * (0.2 if pictures else 0.9)))
-    with Illustrator(deck, drafts if pictures else []) as illustrator:
+    rejected = reader.rejected if pictures and show_rejected else []
+    with Illustrator(deck, drafts if pictures else [], rejected) as illustrator:
+        views = {slide.number: illustrator.slide(slide, []) for slide in rejected}
         for done, draft in enumerate(drafts, 1):
             with reader.holding(draft.slides):
-                content, made = illustrator.finish(draft)
-                numbers = tuple(slide.number for slide in draft.slides)
-                place = Place(name, numbers[0], further_slides=numbers[1:])
-                id_ = id_of(draft.slides)
-                held = Problem(place, "no_key", draft.doubt, id_) if draft.doubt else None
-                reader.parsed.items.append(
-                    ParsedItem(
-                        place, id_, draft.title, content, made, numbers, held, digest=draft.digest
-                    )
-                )
+                reader.parsed.items.append(_item(name, draft, illustrator))
             report(1 - (0.5 if pictures else 0.1) * (1 - done / len(drafts)))
-    reader.parsed.problems.sort(key=lambda problem: problem.place.slide or 0)
+    if starred := [str(draft.slides[-1].number) for draft in drafts if draft.slides[-1].lost_stars]:
+        message = _("{file}: a star was taken for a mark of the key and removed on slides {list}.")
+        reader.parsed.notes.append(message.format(file=name, list=some(starred)))
+    if is_converted:
+        message = _("{file} was converted by LibreOffice. Check its formulas and drawings.")
+        reader.parsed.notes.append(message.format(file=name))
+    reader.parsed.problems = [
+        replace(problem, picture=views.get(problem.place.slide or 0))
+        for problem in sorted(reader.parsed.problems, key=lambda one: one.place.slide or 0)
+    ]
     reader.parsed.skipped.sort(key=lambda skipped: skipped.place.slide or 0)
     return reader.parsed
+
+
+def _item(file: str, draft: Draft, illustrator: Illustrator) -> ParsedItem:
+    content, pictures = illustrator.finish(draft)
+    numbers = tuple(slide.number for slide in draft.slides)
+    place, id_ = Place(file, numbers[0], further_slides=numbers[1:]), id_of(draft.slides)
+    held = Problem(place, "no_key", draft.doubt, id_) if draft.doubt else None
+    said = joined(slide.notes for slide in draft.slides).settings
+    domain, subdomain, demand = (said.get(name, "") for name in CLASSIFICATION)
+    facts = Facts(domain=domain, subdomain=subdomain, demand=demand)
+    return ParsedItem(
+        place, id_, draft.title, content, pictures, numbers, held, facts, draft.digest
+    )
 
 
 class Reader:
@@ -51,6 +75,7 @@ class Reader:
         self.deck = deck
         self.pattern = pattern
         self.parsed = Parsed()
+        self.rejected: list[Slide] = []  # those that a renderer can be trusted with
         self._first_use: dict[str, int] = {}
         self._read: set[int] = set()
 
@@ -68,6 +93,12 @@ class Reader:
                     for slide in slides:
                         conceal(slide)
                     drafts.append(draft)
+        sound = {p.place.slide for p in self.parsed.problems if p.kind != "unreadable"}
+        self.rejected = [slide for slides in groups for slide in slides if slide.number in sound]
+        for slide in self.rejected:
+            with suppress(*_DAMAGE):
+                slide.concealed = []  # the author needs to see the squares
+                conceal(slide)
         return drafts
 
     def _slides(self, report: Callable[[float], None]) -> Iterator[Slide]:
@@ -95,7 +126,7 @@ class Reader:
         except Refusal as refusal:
             kind = refusal.kind if isinstance(refusal, Fault) else "unreadable"
             message = str(refusal)
-        except (ValueError, LookupError, ArithmeticError, RecursionError):
+        except _DAMAGE:
             kind, message = "unreadable", _("The slide is damaged. Make it again in PowerPoint.")
         self.parsed.problems += [
             Problem(Place(self.deck.name, n), kind, message, id_) for n in numbers
@@ -103,6 +134,12 @@ class Reader:
 
     def _check_whole(self, slides: list[Slide]) -> None:
         """An item must not come in without one of its slides, nor with one after its answers."""
+        if tells_answer(slides[-1]):
+            message = _(
+                "The slide seems to give an answer. Write the key in the notes of its question, "
+                "and hide this slide."
+            )
+            raise Fault("no_answer_area", message)
         if not takes_answers(slides[-1]) and any(map(takes_answers, slides)):
             message = _("The answer area must be on the item's last slide. Move or hide the rest.")
             raise Fault("unclear_layout", message)

@@ -1,5 +1,6 @@
 """Everything that shows on a slide, as a flat list with true positions and colours."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from itembank.imports.parsed import Fault
 MAX_SHAPES = 1000
 MAX_SIZE = 100_000
 RECTANGLES = ("rect", "roundRect", "flowChartProcess", "flowChartAlternateProcess")
+LETTERED = re.compile(r"\(?[A-Ha-h][.)] ")
 _SHAPES = ("sp", "pic", "cxnSp", "graphicFrame", "grpSp")
 
 
@@ -126,7 +128,7 @@ def _shape(element: Element, outer: Mapping, styles: Styles) -> Shape | None:
         if not shape.paragraphs and (shape.role or not shape.painted) and not pictured:
             return None
         badge = shape.outline == "ellipse" and len(shape.words) <= 2 and box.width < 60
-        framed = shape.outline in RECTANGLES or badge
+        framed = shape.outline in RECTANGLES or badge or LETTERED.match(shape.words)
         if shape.paragraphs and not pictured and (framed or not shape.painted):
             shape.kind = "text"
     return shape

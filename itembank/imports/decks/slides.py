@@ -26,6 +26,7 @@ class Slide:
     page: Box
     heading: Paragraph | None
     ids: list[str]
+    shapes: list[Shape]
     body: list[Shape]
     squares: list[Shape]
     boxes: list[Shape]
@@ -35,6 +36,7 @@ class Slide:
     covered: str
     concealed: list[Element] = field(default_factory=list)
     faithful: bool = True
+    lost_stars: bool = False  # taken for marks of the key, though an option may be "A*"
 
     @property
     def title(self) -> str:
@@ -72,6 +74,7 @@ def read_slide(number: int, part: Part, pattern: IdPattern) -> Slide:
         page,
         heading.title,
         heading.ids,
+        shapes,
         [shape for shape in body if shape not in decoration],
         markers.visible(squares),
         boxes,

@@ -27,9 +27,13 @@ _WINGDINGS = {
 _FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS}
 
 
+def is_symbolic(font: str) -> bool:
+    return font.lower().startswith(("symbol", "wingdings", "webdings"))
+
+
 def in_unicode(text: str, font: str, symbol_font: str) -> str:
     """`font` draws a run's letters, and `symbol_font` its codes from U+F020 up."""
-    lettered = font.lower().startswith(("symbol", "wingdings", "webdings"))
+    lettered = is_symbolic(font)
     characters = []
     for character in text:
         code = ord(character)

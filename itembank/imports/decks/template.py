@@ -1,7 +1,12 @@
 """The deck that authors start from."""
 
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
 from django.utils.translation import gettext as _
 
+from itembank.errors import some
 from itembank.imports.decks.canvas import Media
 from itembank.imports.decks.flow import blocks_of
 from itembank.imports.decks.writing import DeckItem, add_item, add_slide, new_deck, saved
@@ -14,17 +19,36 @@ from itembank.items.formats import (
     ShortAnswer,
     SingleChoice,
 )
-from itembank.items.markup import paragraphs_from_text
+from itembank.items.markup import paragraphs_from_text, printable
 
 
-def template_deck() -> bytes:
-    """A hidden slide with the rules, then an example of each format. None has an ID."""
+class Branch(NamedTuple):
+    """A domain of the bank's framework, by names."""
+
+    domain: str
+    subdomains: list[str]
+    demands: list[str]
+
+
+def template_deck(framework: Sequence[Branch] = ()) -> bytes:
+    """Hidden slides with the rules and the framework, then an example of each format."""
     deck, media = new_deck(), Media(lambda name: b"")
-    rules = "".join(map(paragraphs_from_text, _rules()))
-    guide = DeckItem(None, _("How to write items"), Content())
-    add_slide(deck, guide, media, blocks_of(rules), None).element.set("show", "0")
+    guides = [(_("How to write items"), _rules())]
+    for domain, subdomains, demands in framework:
+        lines = [_("Write one of each in an item's notes:"), f"Domain: {domain}"]
+        lines += [f"Subdomain: {some(subdomains, 40)}", f"Demand: {some(demands, 40)}"]
+        guides.append((_("Items for {domain}").format(domain=domain), lines))
+    for title, lines in guides:
+        blocks = blocks_of("".join(f"<p>{escape(printable(line))}</p>" for line in lines))
+        slide = add_slide(deck, DeckItem(None, title, Content()), media, blocks, None)
+        slide.element.set("show", "0")
+    notes = [
+        line
+        for domain, subdomains, demands in framework[:1]
+        for line in (f"Domain: {domain}", f"Subdomain: {subdomains[0]}", f"Demand: {demands[0]}")
+    ]
     for item in _examples():
-        add_item(deck, item, media)
+        add_item(deck, item, media, notes)
     return saved(deck)
 
 
@@ -35,6 +59,7 @@ def _rules() -> list[str]:
         _("A wide magenta box takes a short answer. Write its key in the notes: Key: 12 | twelve"),
         _("A tall magenta box with no key takes an essay. Write in the notes: Points: 3"),
         _("For an item over several slides, repeat its title. The answers go on the last slide."),
+        _("The notes say where an item belongs. Change them to the names on the next slides."),
         _("A new item needs no ID. To revise an item, write its ID beside the title."),
         _("Pictures, tables, charts, drawings and equations are all welcome."),
         _("Hidden slides, such as this one, are not imported."),

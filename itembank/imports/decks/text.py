@@ -13,7 +13,7 @@ from itembank.imports.decks.equations import mathml
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.package import POINT, Element, M, attribute, find, number, tag
 from itembank.imports.decks.styles import Styles, own_fill
-from itembank.imports.decks.symbols import in_unicode
+from itembank.imports.decks.symbols import in_unicode, is_symbolic
 from itembank.items.markup import printable
 
 EQUATION = "\ufffc"
@@ -215,6 +215,10 @@ def _look(properties: list[Element], styles: Styles) -> frozenset[str]:
         look.add(f"colour:{colour}")
     if marker := styles.paint(find(properties[0], "highlight")):
         look.add(f"highlight:{marker}")
+    if (capitals := _inherited(properties, "cap")) not in ("", "none"):
+        look.add(f"cap:{capitals}")
+    if (font := attribute(find(properties[0], "latin"), "typeface")) and not is_symbolic(font):
+        look.add(f"font:{font}")
     return frozenset({*look, f"size:{_inherited(properties, 'sz') or 1800}"})
 
 

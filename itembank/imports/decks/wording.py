@@ -5,11 +5,27 @@ import re
 from itembank.imports.decks.text import Paragraph
 
 _ANSWER_WORDS = (
-    r"(?:the )?(?:correct|right) (?:answers?|options?)|answers?"
+    r"(?:the )?(?:(?:correct|right) (?:answers?|options?)|answers?)|ans\.?"
     r"|(?:answer )?key|correct|accepted(?: answers?)?|solutions?"
     r"|(?:(?:richtige|korrekte) )?(?:antwort(?:en)?|lösung(?:en)?|loesung)|richtig|schlüssel"
 )
-KEY_LINE = re.compile(rf"(?:{_ANSWER_WORDS})\s*[:=]\s*(.*)", re.IGNORECASE)
+_IS = r"\s+(?:is|are|ist|sind|lautet)\b"
+_LETTER = r"(?-i:\(?(?:[B-H]|A(?! [a-z]{2}))(?![\w'’-]))"
+# Without a colon it takes a letter or the word "correct": "The answer is even" may be an option.
+KEY_LINE = re.compile(
+    rf"\b(?:(?:the |die )?(?:(?:correct|right) answers?|richtige antwort){_IS}:?"
+    rf"|(?:{_ANSWER_WORDS})\s*[:=]"
+    rf"|(?:{_ANSWER_WORDS})(?:{_IS}|\s*[-–—]|(?<=\.))(?=\s*{_LETTER}))\s*(.*)",
+    re.IGNORECASE,
+)
+EXPLANATION = re.compile(
+    r"(?:explanation|rationale|feedback|(?:model|sample|example|expected) (?:answer|solution)"
+    r"|mark(?:ing)? scheme|erklärung|begründung|musterlösung|erwartungshorizont)\s*:[\s_.…]*\w",
+    re.IGNORECASE,
+)
+ANSWER_TITLE = re.compile(rf"(?:{_ANSWER_WORDS})(?: (?:to|zu) \w+)?[\W\d]*", re.IGNORECASE)
+RIGHT = r"correct(?: answer)?|right answer|richtig|korrekt"
+WRONG = r"incorrect|wrong(?: answer)?|distractor|falsch"
 _INSTRUCTION = re.compile(
     r"(?:please |bitte )?(?:"
     r"(?:select|tick|choose|check|mark|click|pick|circle|type|enter|write|give|explain|justify)\b"
@@ -21,6 +37,12 @@ _INSTRUCTION = re.compile(
 _SEVERAL = re.compile(
     r"\ball (?:\w+ )?that apply|\ball (?:the )?(?:correct|right) answers"
     r"|\balle (?:richtigen|zutreffenden)|\bmehrere antworten",
+    re.IGNORECASE,
+)
+_ONE = re.compile(
+    r"\b(?:select|tick|choose|check|mark|pick|circle) (?:only )?"
+    r"(?:the (?:one |correct |right |best )+(?:answer|option)|one (?:answer|box|option))\b"
+    r"|\bdie richtige antwort\b",
     re.IGNORECASE,
 )
 
@@ -36,6 +58,10 @@ def is_aside(paragraph: Paragraph) -> bool:
 
 def asks(paragraph: Paragraph) -> bool:
     return paragraph.bold or bool(re.search(r"\?(?![”“\"»«])|[:…]$|\.\.\.$", paragraph.words))
+
+
+def asks_for_one(text: str) -> bool:
+    return bool(_ONE.search(text)) and not asks_for_several(text)
 
 
 def asks_for_several(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Items as a deck in the magenta convention, with their keys."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pptx
@@ -97,7 +97,7 @@ def saved(deck: Any) -> bytes:
     return buffer.getvalue()
 
 
-def add_item(deck: Any, item: DeckItem, media: Media) -> int:
+def add_item(deck: Any, item: DeckItem, media: Media, notes: Sequence[str] = ()) -> int:
     """Returns the number of slides. A page too long for one slide takes several."""
     content, response = item.content, item.content.response
     check_fits(item)
@@ -109,7 +109,7 @@ def add_item(deck: Any, item: DeckItem, media: Media) -> int:
     for sheet in sheets:
         add_slide(deck, item, media, sheet, None)
     slide = add_slide(deck, item, media, [*stimulus, *asked], response)
-    if response and (notes := _notes(response)):
+    if response and (notes := [*_notes(response), *notes]):
         slide.notes_slide.notes_text_frame.text = printable("\n".join(notes))
     return len(sheets) + 1
 

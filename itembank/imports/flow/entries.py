@@ -3,19 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from itembank.checksums import checksum
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items.changes import Change
-from itembank.imports.items.places import describe, spots_of
+from itembank.imports.items.places import spots_of
 from itembank.imports.items.plan import Plan
 from itembank.imports.items.report import short
 from itembank.imports.parsed import Parsed, ParsedItem, Place, Problem
 from itembank.imports.wording import flags_in
 from itembank.items.content import Content
 from itembank.items.formats import Choice
-from itembank.items.models import Status
 
 Entry = dict[str, Any]
 _ABOUT_THE_KEY = {"no_key", "bad_key", "ambiguous_key", "key_conflict"}
@@ -25,7 +22,7 @@ def outline(plan: Plan) -> str:
     """Equal for two plans that do the same to the same places."""
     places = [(change.item.place, change.outcome + change.digest) for change in plan.changes]
     places += [(problem.place, problem.kind) for problem in plan.rest.problems]
-    return checksum(sorted(f"{describe(place)} {outcome}" for place, outcome in places))
+    return checksum(sorted((p.file, p.slide or 0, p.row or 0, outcome) for p, outcome in places))
 
 
 def entries_of(plan: Plan, read: Parsed, options: ItemOptions, files: list[str]) -> list[Entry]:
@@ -45,7 +42,7 @@ def entries_of(plan: Plan, read: Parsed, options: ItemOptions, files: list[str])
         entry |= {
             "name": "-".join(map(str, at)),
             "spot": {"file": spot.file, "slide": spot.slide, "row": spot.row},
-            "place": describe(place),
+            "is_question": place.is_question,
             "further_slides": place.further_slides,
             # With neither slide nor row, a choice would hold for the whole file.
             "asks": sorted(asks) if any(at[1:]) else [],
@@ -66,20 +63,17 @@ def _outcomes(plan: Plan, items: dict[Place, ParsedItem]) -> Iterator[tuple[Plac
 
 
 def _of_change(change: Change) -> Entry:
-    item, holder = change.item, change.draft or change.version
-    assert holder
-    facts = [f"{holder.subdomain} · {holder.demand}"]
-    if change.status:
-        facts.append(str(Status(change.status).label))
-    if parameters := change.parameters:
-        sentence = _("Parameters: {model}, a = {a:.2f}, b = {b:.2f}")
-        facts.append(sentence.format(model=parameters.model, a=parameters.a, b=parameters.b))
-    if holder.stimulus:
-        facts.append(_("Shared stimulus: {title}").format(title=holder.stimulus.title))
+    item, holder = change.item, change.holder
+    facts = {
+        "class": f"{holder.subdomain} · {holder.demand}",
+        "status": change.status,
+        "parameters": (p := change.parameters) and f"{p.model}, a = {p.a:.2f}, b = {p.b:.2f}",
+        "stimulus": holder.stimulus and holder.stimulus.title,
+    }
     asks = [] if change.outcome == "unchanged" else ["skip"]
     if change.numbers and not (item.id or (item.facts.subdomain and item.facts.demand)):
         asks.append("class")
-    entry: Entry = {"outcome": change.outcome, "id": change.id, "title": short(change.title)}
+    entry: Entry = {"outcome": change.outcome, "id": change.id, "title": short(holder.title)}
     entry |= _view(holder.content, with_key=True)
     if change.version:
         entry["about"] = change.version.structured_id
@@ -94,13 +88,19 @@ def _of_problem(problem: Problem, item: ParsedItem | None) -> Entry:
     if item and doubts_key:
         asks.append("key")
     flags = flags_in(problem.message)
-    if item and ("domain" in flags or (doubts_key and not (item.id or item.facts.subdomain))):
+    is_unclassified = item and (
+        "domain" in flags or (doubts_key and not (item.id or item.facts.subdomain))
+    )
+    if is_unclassified or (item and problem.kind == "classification"):
         asks.append("class")
     if "overwrite" in flags:
         asks.append("overwrite")
     entry = {"outcome": "problem", "id": short(problem.id or ""), "message": short(problem.message)}
     view = _as_read(item, with_key=not doubts_key) if item else {}
-    return entry | view | {"asks": asks, "about": problem.about}
+    if problem.picture:
+        view["slides"] = [problem.picture.name]
+    said = {"asks": asks, "about": problem.about, "is_unclassified": bool(is_unclassified)}
+    return entry | view | said
 
 
 def _as_read(item: ParsedItem, *, with_key: bool) -> Entry:

@@ -15,15 +15,16 @@ from itembank.imports.flow.pending import close, jobs_of, order_for, pending_of,
 from itembank.imports.flow.shelf import Shelf
 from itembank.imports.flow.storing import storable
 from itembank.imports.items.columns import meanings
-from itembank.imports.items.plan import make_plan
+from itembank.imports.items.plan import Plan, make_plan
 from itembank.imports.items.reading import as_chosen
 from itembank.imports.models import PendingImport, PreviewEntry
-from itembank.imports.parsed import ParsedItem
+from itembank.imports.parsed import Parsed
 from itembank.imports.tables import Table
 from itembank.imports.tables.table import shorten
 from itembank.imports.wording import flags_in
 from itembank.jobs.models import State
 from itembank.jobs.work import Work
+from itembank.rows import insert
 
 SAMPLES = 3
 
@@ -33,7 +34,7 @@ class _Look:
     shelf: Shelf
     summary: dict[str, Any]
     entries: list[Entry] = field(default_factory=list)
-    items: list[ParsedItem] = field(default_factory=list)
+    read: Parsed = field(default_factory=Parsed)
 
 
 def run_preview(work: Work) -> None:
@@ -58,7 +59,7 @@ def run_drawing(work: Work) -> None:
         if pending_of(work, lock=True).options == pending.options:
             _publish(pending, look)
         else:
-            look.shelf.save(look.items)
+            look.shelf.save(look.read)
             _draw_next(work, pending)
 
 
@@ -69,7 +70,8 @@ def run_confirmed(work: Work) -> None:
         time.sleep(0.25)
     shelf = Shelf(pending, draw=True, skip_faulty=work.arguments["skip_faulty"])
     parsed = items.read(work, uploads_of(pending), shelf)
-    with items.finishing(work, parsed, shelf.options) as plan:
+
+    def agree(plan: Plan) -> None:
         if outline(plan) != work.arguments["outline"]:
             raise Conflict(
                 _(
@@ -78,6 +80,8 @@ def run_confirmed(work: Work) -> None:
                 )
             )
         close(pending)
+
+    items.carry_out(work, parsed, shelf.options, agree)
 
 
 def _draw_next(work: Work, pending: PendingImport) -> None:
@@ -93,17 +97,17 @@ def _look(work: Work, pending: PendingImport, *, draw: bool) -> _Look:
     except Refusal as refusal:
         look = _Look(shelf, {"error": str(refusal), "sheets": refusal.details.get("sheets", [])})
     else:
-        entries = entries_of(plan, read, shelf.options, pending.files)
+        entries = storable(entries_of(plan, read, shelf.options, pending.files))
         messages = {problem.message for problem in plan.rest.problems} | {*plan.rest.notes}
         summary = {
             "outline": outline(plan),
             "counts": Counter(entry["outcome"] for entry in entries),
             "notes": plan.rest.notes,
             "flags": sorted({flag for message in messages for flag in flags_in(message)}),
-            "to_classify": any(e["outcome"] == "problem" and "class" in e["asks"] for e in entries),
+            "to_classify": any(entry.get("is_unclassified") for entry in entries),
             "sheets": next((table.sheets for table in shelf.tables if table.sheets[1:]), ()),
         }
-        look = _Look(shelf, summary, entries, read.items)
+        look = _Look(shelf, summary, entries, read)
     look.summary["tables"] = [_columns_of(table, shelf.options.columns) for table in shelf.tables]
     return look
 
@@ -127,9 +131,6 @@ def _publish(pending: PendingImport, look: _Look) -> None:
     pending.preview = storable(look.summary)
     pending.save(update_fields=["preview"])
     pending.entries.all().delete()
-    rows = (
-        PreviewEntry(pending=pending, name=one["name"], outcome=one["outcome"], entry=storable(one))
-        for one in look.entries
-    )
-    PreviewEntry.objects.bulk_create(rows, batch_size=2000)
-    look.shelf.save(look.items)
+    rows = ((entry["name"], entry["outcome"], entry) for entry in look.entries)
+    insert(PreviewEntry, "name outcome entry", rows, pending=pending)
+    look.shelf.save(look.read)

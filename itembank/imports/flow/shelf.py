@@ -1,6 +1,6 @@
 """What is kept beside a pending upload: its pictures, and its decks once they are drawn."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from itembank.imports.issued import KnownIds
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items.reading import Readers
 from itembank.imports.models import PendingImport
-from itembank.imports.parsed import Parsed, ParsedItem
+from itembank.imports.parsed import Parsed
 from itembank.imports.tables import Table
 
 
@@ -35,20 +35,22 @@ class Shelf(Readers):
         if default_storage.exists(path):
             with suppress(msgspec.DecodeError):  # its writer was killed, or is not done yet
                 return msgspec.msgpack.decode(files.read(path), type=Parsed)
-        parsed = read_deck(name, data, self.ids, report, self._draw)
+        parsed = read_deck(name, data, self.ids, report, self._draw, show_rejected=True)
         if self._draw:
             self._unsaved[path] = msgspec.msgpack.encode(parsed)
-        self.lacks_slides |= bool(parsed.items) and not self._draw
+        self.lacks_slides |= bool(parsed.items or parsed.problems) and not self._draw
         return parsed
 
     def table(self, name: str, data: bytes) -> Table:
         self.tables.append(super().table(name, data))
         return self.tables[-1]
 
-    def save(self, items: Iterable[ParsedItem]) -> None:
+    def save(self, read: Parsed) -> None:
         """Call this while finishing, so that a discarded upload gets no more files."""
         folder = self._pending.folder
-        pictures = {f"{folder}/{one.name}": one.data for item in items for one in item.pictures}
+        shown = [one for item in read.items for one in item.pictures]
+        shown += [problem.picture for problem in read.problems if problem.picture]
+        pictures = {f"{folder}/{one.name}": one.data for one in shown}
         for path in self._unsaved:
             default_storage.delete(path)
         held = {f"{folder}/{name}" for name in default_storage.listdir(folder)[1]}

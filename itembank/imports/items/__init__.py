@@ -1,7 +1,7 @@
 """Importing items in three stages: read the files, plan against the bank, apply the plan."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -17,7 +17,7 @@ from itembank.imports.items.report import refusal_of, refusal_of_file, result_of
 from itembank.imports.parsed import Parsed
 from itembank.jobs.work import Work
 
-READING = 0.8  # its share of the progress bar
+READING, PLANNED = 0.6, 0.75  # how far the progress bar is by then
 
 
 def run_import(work: Work) -> None:
@@ -26,8 +26,7 @@ def run_import(work: Work) -> None:
     except msgspec.ValidationError as error:
         raise Refusal(_("An option is not valid: {cause}").format(cause=error)) from error
     parsed = read(work, work.uploads(), Readers(KnownIds(work.bank), options))
-    with finishing(work, parsed, options):
-        pass
+    carry_out(work, parsed, options)
 
 
 def read(work: Work, uploads: list[tuple[str, bytes]], readers: Readers) -> Parsed:
@@ -42,17 +41,35 @@ def read(work: Work, uploads: list[tuple[str, bytes]], readers: Readers) -> Pars
     return parsed
 
 
-@contextmanager
-def finishing(work: Work, parsed: Parsed, options: ItemOptions) -> Iterator[Plan]:
-    """Plans, lets the caller have a word, and applies the plan, all in one transaction."""
+def carry_out(
+    work: Work,
+    parsed: Parsed,
+    options: ItemOptions,
+    agree: Callable[[Plan], None] = lambda plan: None,
+) -> None:
+    """Plans first, so that others wait only while it writes. `agree` runs in its transaction."""
     parsed = as_chosen(parsed, options)
+    state = _state(work.bank)
+    plan, summary = _planned(work, parsed, options)
+    work.report(PLANNED, "" if options.dry_run else _("Storing the items"))
     with work.finishing() as result:
         work.bank.lock()
-        bank = Bank.objects.get(pk=work.bank.pk)  # its ID pattern may have been widened
-        plan = make_plan(work.actor, bank, parsed, options)
-        yield plan
+        if not options.dry_run and _state(work.bank) != state:
+            plan, summary = _planned(work, parsed, options)
+        agree(plan)
         if plan.rest.problems and not options.skip_faulty:
             raise refusal_of(plan)
-        result |= result_of(plan) | {"dry_run": options.dry_run}
+        result |= summary
         if not options.dry_run:
-            apply_changes(work.actor, bank, plan.changes)
+            apply_changes(work.actor, plan.bank, plan.changes)
+
+
+def _planned(work: Work, parsed: Parsed, options: ItemOptions) -> tuple[Plan, dict[str, Any]]:
+    bank = Bank.objects.get(pk=work.bank.pk)  # its ID pattern may have been widened
+    plan = make_plan(work.actor, bank, parsed, options)
+    return plan, result_of(plan, with_content=options.dry_run) | {"dry_run": options.dry_run}
+
+
+def _state(bank: Bank) -> int:
+    """Every change to a bank adds to its audit trail."""
+    return bank.audit.count()

@@ -11,7 +11,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.imports.facts import Provenance
 from itembank.imports.items.changes import Change
-from itembank.imports.items.holdings import batches
+from itembank.imports.items.holdings import BATCH
 from itembank.imports.models import Fingerprint
 from itembank.items.attributes import set_attributes
 from itembank.items.media import adding_media
@@ -22,6 +22,7 @@ from itembank.items.versions import Edit, NewItem, create_items, retire_items, s
 from itembank.parameters.history import adopt
 from itembank.parameters.models import ParameterRecord
 from itembank.reviews.approval import approve
+from itembank.rows import batches, insert
 
 
 def apply_changes(actor: Actor, bank: Bank, changes: list[Change]) -> None:
@@ -29,11 +30,9 @@ def apply_changes(actor: Actor, bank: Bank, changes: list[Change]) -> None:
     with adding_media(bank, pictures):
         writer = _Writer(actor, bank)
         writer.add_stimuli(changes)
-        for batch in batches(changes):
+        for batch in batches(changes, BATCH):
             writer.update(batch)
             writer.create(batch)
-            if described := [(_version(c).item, c.attributes) for c in batch if c.attributes]:
-                set_attributes(actor, bank, described)
             writer.settle(batch)
             _remember(batch)
         writer.link_enemies(changes)
@@ -60,6 +59,7 @@ class _Writer:
                 source=change.provenance.source if change.provenance else "",
                 origin=change.origin,
                 rights=self._rights(change.provenance) if change.provenance else None,
+                attributes=change.attributes,
             )
             for index, change in enumerate(changes)
             if change.draft and change.numbers
@@ -82,17 +82,19 @@ class _Writer:
             versions = save_drafts(self.actor, self.bank, list(edits.values()), imported=True)
             for index, version in zip(edits, versions, strict=True):
                 changes[index].version = version
+        described = [(c.version.item, c.attributes) for c in changes if c.version and c.attributes]
+        if described:
+            set_attributes(self.actor, self.bank, described)
 
     def settle(self, changes: Sequence[Change]) -> None:
         """Approves, adopts and retires."""
         if approved := [_version(c) for c in changes if c.status == Status.APPROVED]:
             approve(self.actor, self.bank, [(version, version.revision) for version in approved])
+        origin = _("Imported from {file}")
         records = [
             ParameterRecord(
                 version=_version(change),
-                origin=_("Imported from {file}").format(
-                    file=change.item.facts.file or change.item.place.file
-                ),
+                origin=origin.format(file=change.item.facts.file or change.item.place.file),
                 **msgspec.structs.asdict(change.parameters),
             )
             for change in changes
@@ -141,17 +143,14 @@ class _Writer:
 
 
 def _remember(changes: Sequence[Change]) -> None:
-    Fingerprint.objects.bulk_create(
-        Fingerprint(
-            version=_version(change),
-            # 0 is no save's number: the form still matches none.
-            revision=0 if change.is_overtaken else _version(change).revision,
-            digest=change.digest,
-            details=change.details,
-        )
-        for change in changes
-        if change.details or not change.is_known_form
+    rows = (
+        # 0 is no save's number: the form still matches none.
+        (_version(c).pk, 0 if c.is_overtaken else _version(c).revision, digest, c.details)
+        for c in changes
+        for digest in (c.digest if c.details or not c.is_known_form else "", c.item.unmended)
+        if digest
     )
+    insert(Fingerprint, "version revision digest details", rows)
 
 
 def _version(change: Change) -> ItemVersion:

@@ -32,6 +32,8 @@ _USED_BY = {
     "short_answer": {"key", "tolerance", "unit"},
     "essay": set(),
 }
+_UNUSED_BY = {name: sorted(set().union(*_USED_BY.values()) - own) for name, own in _USED_BY.items()}
+_LISTS_OPTIONS = re.compile(r"(?i)(?:<br>|<p>| )\(?a[.)] .+(?:<br>|<p>| )\(?b[.)] ")
 
 
 def overlay(base: Content, cells: Cells) -> Content:
@@ -64,12 +66,14 @@ def overlay(base: Content, cells: Cells) -> Content:
 def _adds_nothing(given: Sequence[str], held: Sequence[str]) -> bool:
     """A cell cannot hold pictures or emphasis, so the same words leave those in place."""
     new, old = "<br>".join(given), "<br>".join(held)
+    if not old:
+        return not new
     is_richer = re.search(r"<(?!/|p>|br>)", old) and "<math" not in new
     return not new or bool(is_richer and markup.plain(new) == markup.plain(old))
 
 
 def _newer(given: str, held: str) -> str:
-    return held if _adds_nothing([given], [held]) else given
+    return held if held and _adds_nothing([given], [held]) else given
 
 
 def options_of(base: Content, cells: Cells) -> tuple[str, ...]:
@@ -88,12 +92,7 @@ def _response(base: Content, cells: Cells) -> Response | None:
     name = cells.format or base.format or _implied_format(cells)
     if not name:
         return None
-    brought = {
-        cell
-        for cell in set().union(*_USED_BY.values())
-        if getattr(cells, cell) not in (None, "", ())
-    }
-    if stray := sorted(brought - _USED_BY[name]):
+    if stray := [cell for cell in _UNUSED_BY[name] if getattr(cells, cell) not in (None, "", ())]:
         raise Fault(
             "invalid",
             _("The format {format} has no use for {cells}. Correct the one or the other.").format(
@@ -119,6 +118,14 @@ def _implied_format(cells: Cells) -> str:
                 "The key “{key}” looks like an option, but there are none. Give the options, "
                 "their number in the column options, or the format short_answer."
             ).format(key=cells.key),
+        )
+    if _LISTS_OPTIONS.search(cells.question[:5000]):
+        raise Fault(
+            "too_few_options",
+            _(
+                "The question seems to hold its options. Move them to the columns option_a, "
+                "option_b and so on, or give the format short_answer or essay."
+            ),
         )
     if cells.question and not cells.key:
         raise _no_key()
@@ -176,7 +183,10 @@ def _choice(name: str, base: Content, cells: Cells) -> Response:
     if name == "matrix":
         rows = base.rows if _adds_nothing(cells.rows, base.rows) else cells.rows
         return Matrix(options, rows or ("",) * len(key), key, partial)
-    return MultipleChoice(options, tuple(sorted(set(key))), partial)
+    if len(set(key)) < len(key):  # such as 0,1,0,1
+        message = _("The key “{key}” names an option twice. Give the letters of the right ones.")
+        raise Fault("bad_key", message.format(key=cells.key))
+    return MultipleChoice(options, tuple(sorted(key)), partial)
 
 
 def _kept_key(base: Content, options: tuple[str, ...]) -> tuple[int, ...]:

@@ -53,6 +53,8 @@ class Change:
         return bool(self.draft and self.version and (self.version.frozen or self.version_number))
 
     @property
-    def title(self) -> str:
+    def holder(self) -> Draft | ItemVersion:
+        """What has the title and content that result."""
         holder = self.draft or self.version
-        return holder.title if holder else ""
+        assert holder
+        return holder

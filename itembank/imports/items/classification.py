@@ -28,6 +28,7 @@ class Classifier:
         self._by_name = {d.name.casefold(): d for d in self.domains.values()}
         self._by_name |= {d.code.casefold(): d for d in self.domains.values()}
         self._unknown: dict[str, str] = {}
+        self._known: dict[object, tuple[Subdomain, Demand]] = {}
         self._general = GivenClass(Spot(), options.domain, options.subdomain, options.demand)
         self._given = {given.at: given for given in options.classes}
         for given in (self._general, *options.classes):
@@ -49,6 +50,20 @@ class Classifier:
     ) -> tuple[Subdomain, Demand]:
         facts, spots = item.facts, spots_of(item.place) if self._given else ()
         given = next((self._given[at] for at in spots if at in self._given), self._general)
+        if given.at.slide or given.at.row:  # a person has looked at this very item
+            facts = Facts()
+        said = (
+            *(given, facts.domain, facts.subdomain, facts.demand, facts.labels),
+            parts and (parts.domain, parts.subdomain, parts.demand),
+            base and (base.subdomain_id, base.demand_id),
+        )
+        if said not in self._known:
+            self._known[said] = self._classify(facts, given, parts, base)
+        return self._known[said]
+
+    def _classify(
+        self, facts: Facts, given: GivenClass, parts: IdParts | None, base: ItemVersion | None
+    ) -> tuple[Subdomain, Demand]:
         labels = facts.labels if given is self._general else ()
         default = self.named(given.domain) if given.domain else None
         domain = self._domain(facts, parts, base, default)
@@ -136,6 +151,7 @@ def _unclassified(kind: str) -> Fault:
         "classification",
         _(
             "The item has no {kind}. Choose a domain, subdomain and demand for the import "
-            "(--domain, --subdomain, --demand), or give them in the file."
+            "(--domain, --subdomain, --demand), or give them in a table's columns or a slide's "
+            "notes."
         ).format(kind=kind),
     )

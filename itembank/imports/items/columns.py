@@ -24,8 +24,8 @@ SPELLINGS = {
     "question": "stem, prompt, question text, Frage, Fragetext, Aufgabenstellung",
     "instruction": "instructions, Anweisung, Instruktion",
     "options": "number of options, option count, Optionen, Anzahl Optionen, Antwortoptionen",
-    "key": "answer, correct, correct answer, answer key, solution, Lösung, Schlüssel, "
-    "richtige Antwort",
+    "key": "answer, correct, correct answer, correct answers, correct option, right answer, "
+    "answer key, solution, Lösung, Schlüssel, richtige Antwort",
     "max_score": "points, max points, maximum score, Punkte, Höchstpunktzahl, Maximalpunktzahl",
     "partial_credit": "Teilpunkte",
     "tolerance": "Toleranz",
@@ -60,8 +60,12 @@ _NUMBERED = {
     "se_step": "sestep",
     "row_": "row|statement|zeile|aussage",
     "stimulus_": "stimulus",
+    "distractor_": "distractor|distraktor|(?:incorrect|wrong)(?:answer)?|falscheantwort",
 }
-_OPTION = re.compile(r"(?:option|choice|answer|antwort|antwortoption)([a-z]|[1-9]\d?)|([a-h])")
+_OPTION = re.compile(
+    r"(?:option|opt|choice|alternative|response|answer|answerchoice|answeroption|antwort|antwortoption)"
+    r"([a-h]|[1-9]\d?|(?<=option)[a-z])|([a-h])"
+)
 
 
 def _aliases(spellings: Mapping[str, str]) -> Aliases:

@@ -4,7 +4,7 @@ Each takes effect the first time that the item meets it, so an old file undoes n
 """
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -73,7 +73,7 @@ def _status(change: Change, holding: Holding | None) -> str:
 
 
 def _parameters(change: Change, holding: Holding | None, values: Parameters) -> Parameters | None:
-    if fault := fault_in(ParameterRecord(**msgspec.structs.asdict(values)), change.max_score):
+    if fault := fault_in(cast(ParameterRecord, values), change.max_score):  # alike in their names
         raise Fault("bad_parameters", fault)
     if change.draft or not (holding and change.version):
         return values

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -12,12 +12,7 @@ from itembank.imports.models import Fingerprint
 from itembank.items.models import DraftSave, Item, ItemVersion
 from itembank.parameters.models import ParameterRecord
 
-BATCH = 10_000  # SQLite takes 32,766 values in one query
-T = TypeVar("T")
-
-
-def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (values[start : start + BATCH] for start in range(0, len(values), BATCH))
+BATCH = 10_000  # of items that one operation is given
 
 
 @dataclass
@@ -57,20 +52,20 @@ class Holdings:
         self.loaded: dict[int, Holding] = {}
 
     def load(self, keys: Iterable[int]) -> None:
-        for batch in batches(sorted(set(keys))):
-            for item in Item.objects.filter(pk__in=batch).select_related("domain", "rights"):
-                item.bank = self._bank
-                self.loaded[item.pk] = Holding(item)
-            versions = ItemVersion.objects.filter(item__in=batch).order_by("number")
-            for version in versions.prefetch_related("subdomain", "demand", "stimulus"):
-                holding = self.loaded[version.item_id]
-                version.item = holding.item
-                holding.versions[version.pk] = version
-            self._load_history(batch)
+        wanted = sorted(set(keys))
+        for item in Item.objects.filter(pk__among=wanted).prefetch_related("domain", "rights"):
+            item.bank = self._bank
+            self.loaded[item.pk] = Holding(item)
+        versions = ItemVersion.objects.filter(item__among=wanted).order_by("number")
+        for version in versions.prefetch_related("subdomain", "demand", "stimulus"):
+            holding = self.loaded[version.item_id]
+            version.item = holding.item
+            holding.versions[version.pk] = version
+        self._load_history(wanted)
 
-    def _load_history(self, batch: Sequence[int]) -> None:
+    def _load_history(self, keys: Sequence[int]) -> None:
         def rows(query: QuerySet[Any], *names: str) -> Iterator[tuple[Holding, list[Any]]]:
-            found = query.filter(version__item__in=batch).order_by("pk")
+            found = query.filter(version__item__among=keys).order_by("pk")
             for item, *values in found.values_list("version__item", *names):
                 yield self.loaded[item], values
 

@@ -24,6 +24,7 @@ def fingerprint(item: ParsedItem) -> str:
             facts.cells,
             facts.stimulus,
             [text.casefold() for text in (facts.domain, facts.subdomain, facts.demand)],
+            *([item.held.message] if item.held else ()),  # its stand-in key may be a real one
         ]
     )
 

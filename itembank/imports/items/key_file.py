@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from itembank.checksums import checksum
 from itembank.imports.facts import Cells, Facts
 from itembank.imports.items.cells import overlay
-from itembank.imports.items.places import describe
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Skipped
 from itembank.items.formats import Response, ShortAnswer
 
@@ -63,7 +62,7 @@ def _item_of(row: ParsedItem, places: dict[str, list[int]], rows: dict[int, Pars
         raise Fault("unknown_id", message.format(name=_name(row), count=len(found)))
     if found[0] in rows:
         message = _("This item has a row already: {place}.")
-        raise Fault("duplicate_id", message.format(place=describe(rows[found[0]].place)))
+        raise Fault("duplicate_id", message.format(place=rows[found[0]].place))
     return found[0]
 
 
@@ -81,7 +80,7 @@ def _merged(item: ParsedItem, row: ParsedItem) -> ParsedItem:
     return replace(item, title=title, digest=digest or item.digest, facts=facts)
 
 
-def with_cells_laid(item: ParsedItem, *, key_is_chosen: bool) -> ParsedItem:
+def with_cells_laid(item: ParsedItem, *, key_is_chosen: bool = False) -> ParsedItem:
     """A key mends a held item. Against a key that the item has, only a person's choice counts."""
     cells = item.facts.cells
     if item.content is None or cells == Cells():

@@ -11,16 +11,18 @@ from itembank.items import markup
 
 _BETWEEN = re.compile(r"\s*[,;|/+&]\s*|\s+(?:and|und)\s+|\s+", re.IGNORECASE)
 _LETTER = re.compile(r"\(?([A-Z])[).:]?")
+_NAMED = re.compile(r"^(?:option|choice|answer|antwort)[ _]", re.IGNORECASE)
 _LABELLED = re.compile(r"\(?([A-Za-z])[).:]\s+(.+)", re.DOTALL)
 Reading = tuple[int, ...]
 
 
 def read_key(text: str, options: Sequence[str]) -> Reading:
     """The indexes of the options that the text names, provided that it can mean nothing else."""
-    readings = {*_by_letter(text, options), *_by_text(text, options)}
+    readings = {*_by_letter(_NAMED.sub("", text), options), *_by_text(text, options)}
     if not readings:
         readings = set(_by_run_of_letters(text, options))
-    readings |= {_by_number(text, options, first) for first in (0, 1)} - {()}
+    if text[:1].isdigit():
+        readings |= {_by_number(text, options, first) for first in (0, 1)} - {()}
     if len(readings) == 1:
         return readings.pop()
     if readings:
@@ -86,9 +88,9 @@ def _by_text(text: str, options: Sequence[str]) -> Iterable[Reading]:
         index := LETTERS.index(labelled[1].upper())
     ) in _matching(labelled[2], words):
         yield (index,)
-    for separator in ";|,":
+    for separator in filter(text.__contains__, ";|,"):
         parts = [_matching(part, words) for part in text.split(separator)]
-        if len(parts) > 1 and all(len(found) == 1 for found in parts):
+        if all(len(found) == 1 for found in parts):
             yield tuple(found[0] for found in parts)
 
 

@@ -14,18 +14,20 @@ from itembank.imports.items.changes import Change
 from itembank.imports.items.classification import Classifier
 from itembank.imports.items.details import is_news, plan_details
 from itembank.imports.items.drafts import Drafter
-from itembank.imports.items.holdings import Holding, Holdings, batches
+from itembank.imports.items.holdings import BATCH, Holding, Holdings
 from itembank.imports.items.identity import fingerprint, identify, matches, number_of
-from itembank.imports.items.places import Spots, describe
+from itembank.imports.items.places import Spots
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Skipped
 from itembank.items.attributes import Vocabulary
 from itembank.items.duplicates import twins_among
 from itembank.items.models import Item, Status
 from itembank.reviews.approval import written_by
+from itembank.rows import batches
 
 
 @dataclass(frozen=True)
 class Plan:
+    bank: Bank
     changes: list[Change]
     rest: Parsed  # the problems, what is skipped, and the notes
 
@@ -58,11 +60,14 @@ class _Planner:
         self.holdings.load(key for keys in found for key in keys)
         changes = []
         for item, digest, keys in zip(self.items, digests, found, strict=True):
+            if item.held and digest not in self.holdings.by_digest:
+                self.rest.problems.append(item.held)
+                continue
             if (
                 not item.name
                 and (first := self.seen.setdefault(digest, item.place)) is not item.place
             ):
-                reason = _("the same as {place}").format(place=describe(first))
+                reason = _("the same as {place}").format(place=first)
                 self.rest.skipped.append(Skipped(item.place, reason))
                 continue
             with self.rest.noting_faults(item.place, item.name):
@@ -72,7 +77,7 @@ class _Planner:
         drop_held_attributes(changes, self.vocabulary)
         self._note_effects(changes)
         self._note_twins(changes)
-        return Plan(changes, self.rest)
+        return Plan(self.bank, changes, self.rest)
 
     def _change(self, item: ParsedItem, digest: str, keys: set[int]) -> Change:
         identity = identify(item, keys, self.bank.ids, self.holdings)
@@ -97,7 +102,7 @@ class _Planner:
                 raise Fault(
                     "duplicate_id",
                     _("This is the same item as in {place}. Give each item once.").format(
-                        place=describe(self.seen[name])
+                        place=self.seen[name]
                     ),
                 )
         self.seen |= dict.fromkeys(filter(None, names), item.place)
@@ -108,7 +113,13 @@ class _Planner:
             for change in changes
             if change.status == Status.APPROVED and change.version and not change.starts_version
         ]
-        own = {id for batch in batches(existing) for id in written_by(self.actor, self.bank, batch)}
+        own = {
+            id
+            for part in batches(existing, BATCH)
+            for id in written_by(self.actor, self.bank, part)
+        }
+        if not own:
+            return changes
         kept = []
         for change in changes:
             with self.rest.noting_faults(change.item.place, change.item.name):

@@ -15,6 +15,7 @@ from itembank.imports.banks import read_bank
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items import keys
 from itembank.imports.items.cells import options_of
+from itembank.imports.items.identity import fingerprint
 from itembank.imports.items.key_file import join, with_cells_laid
 from itembank.imports.items.places import Spots, spots_of
 from itembank.imports.items.table import items_in, open_item_table
@@ -77,7 +78,7 @@ def read_uploads(uploads: Sequence[tuple[str, bytes]], readers: Readers, report:
 
 
 def as_chosen(parsed: Parsed, options: ItemOptions) -> Parsed:
-    """With the keys and skips that a person chose. What is still held becomes a problem."""
+    """With the keys and skips that a person chose. An item may still be held."""
     mended = replace(parsed, items=[], problems=[*parsed.problems], skipped=[*parsed.skipped])
     chosen = {given.at: given.key for given in options.keys}
     for item in _with_numbers_settled(parsed.items):
@@ -85,11 +86,7 @@ def as_chosen(parsed: Parsed, options: ItemOptions) -> Parsed:
             next((chosen[at] for at in spots_of(item.place) if at in chosen), "") if chosen else ""
         )
         with mended.noting_faults(item.place, item.name):
-            item = with_cells_laid(_with_key(item, key) if key else item, key_is_chosen=bool(key))
-            if item.held:
-                mended.problems.append(item.held)
-            else:
-                mended.items.append(item)
+            mended.items.append(_mended(item, key) if key else with_cells_laid(item))
     skip = Spots(options.skip)
     every: list[ParsedItem | Problem] = [*mended.items, *mended.problems]
     mended.skipped += [
@@ -97,6 +94,13 @@ def as_chosen(parsed: Parsed, options: ItemOptions) -> Parsed:
     ]
     mended.items = [item for item in mended.items if item.place not in skip]
     mended.problems = [problem for problem in mended.problems if problem.place not in skip]
+    return mended
+
+
+def _mended(item: ParsedItem, key: str) -> ParsedItem:
+    mended = with_cells_laid(_with_key(item, key), key_is_chosen=True)
+    with suppress(Refusal):
+        return replace(mended, unmended=fingerprint(with_cells_laid(item)))
     return mended
 
 

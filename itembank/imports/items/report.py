@@ -6,24 +6,25 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
-from itembank.imports.items.places import describe
 from itembank.imports.items.plan import Plan
 from itembank.imports.parsed import Place, Problem
-from itembank.items.markup import printable
+from itembank.items.content import Content
+from itembank.items.markup import plain, printable
 
 PROBLEMS_IN_MESSAGE = 5
 NO_COUNTS = {"created": 0, "updated": 0, "unchanged": 0}
 
 
-def result_of(plan: Plan) -> dict[str, Any]:
+def result_of(plan: Plan, *, with_content: bool = False) -> dict[str, Any]:
     items = [
         {
             "id": change.id,
             "source_id": change.item.facts.source_id
             or (change.version.item.source_id if change.version else ""),
-            "title": printable(change.title),
+            "title": printable(change.holder.title),
             "outcome": change.outcome,
             **_at(change.item.place),
+            **({"content": _as_read(change.holder.content)} if with_content else {}),
         }
         for change in plan.changes
     ]
@@ -48,6 +49,15 @@ def result_of(plan: Plan) -> dict[str, Any]:
     }
 
 
+def _as_read(content: Content) -> dict[str, Any]:
+    return {
+        "format": content.format,
+        "text": short(content.text),
+        "options": [short(plain(option)) for option in content.options],
+        "key": content.response.key_list if content.response else [],
+    }
+
+
 def refusal_of(plan: Plan) -> Refusal:
     """Names each different cause once, so that a repeated one does not hide the others."""
     problems = _problems(plan)
@@ -55,7 +65,7 @@ def refusal_of(plan: Plan) -> Refusal:
     for problem in problems:
         first.setdefault(problem.message, problem)
     lines = [
-        f"{describe(p.place)}{f' ({p.id[:60]})' if p.id else ''}: {short(p.message)}"
+        f"{p.place}{f' ({p.id[:60]})' if p.id else ''}: {short(p.message)}"
         for p in list(first.values())[:PROBLEMS_IN_MESSAGE]
     ]
     if rest := len(problems) - len(lines):

@@ -10,6 +10,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from itembank.imports.models import PendingImport, PreviewEntry
+from itembank.imports.parsed import Place
 from itembank.pages.imports.questions import (
     MAX_COLUMNS,
     Effect,
@@ -30,7 +31,11 @@ class ItemQuestions(Questions):
         super().__init__(pending, data)
         self._ask_general()
         self.tables = [self._table(*numbered) for numbered in enumerate(self.preview["tables"])]
-        self.entries = [row.entry | {"fields": self._fields(row.entry)} for row in entries]
+        self.entries = [self._shown(row.entry) for row in entries]
+
+    def _shown(self, entry: dict[str, Any]) -> dict[str, Any]:
+        place = Place(**entry["spot"], is_question=entry.get("is_question", False))
+        return entry | {"place": str(place), "fields": self._fields(entry)}
 
     def _ask_general(self) -> None:
         if self.preview.get("to_classify") or "domain" in self.options:
@@ -173,6 +178,7 @@ def _column_names(beside_model: bool) -> dict[str, str]:
         "instruction": _("Instruction"),
         **{f"option_{x.lower()}": _("Option {letter}").format(letter=x) for x in LETTERS[:8]},
         "options": _("All options, or their number"),
+        **{f"distractor_{n}": _("Wrong answer {number}").format(number=n) for n in range(1, 6)},
         **{f"row_{n}": _("Matrix row {number}").format(number=n) for n in range(1, 7)},
         "key": _("Right answer"),
         "max_score": _("Points"),

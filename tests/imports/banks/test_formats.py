@@ -58,7 +58,23 @@ def mapping(**points):
     return f"<mapping>{''.join(entries)}</mapping>"
 
 
+def setting(*changes):
+    """A QTI 1.2 item in which each answer sets a variable."""
+    name, text = canvas("multiple_choice", labels(), *((equal(a), "?") for a, _xml in changes))
+    for _answer, xml in changes:
+        text = text.replace("<setvar>?", f"<setvar {xml}", 1)
+    return name, text
+
+
 VALID = [
+    (setting(("a", 'varname="FEEDBACK">5'), ("b", 'varname="SCORE">1')), SingleChoice(ABC, 1)),
+    (setting(("a", ">60"), ("a", ">60"), ("b", ">SCORE.max")), SingleChoice(ABC, 1)),
+    (
+        setting(("a", 'varname="D2L_Incorrect">1'), ("b", 'varname="D2L_Correct">1')),
+        SingleChoice(ABC, 1),
+    ),
+    (gift("Which?\nA.a\nB.b\nC.c\nANSWER: A, C"), MultipleChoice(ABC, (0, 2))),
+    (gift("Which?\nA) a\nlong one\nB) b\nAnswer: B) b"), SingleChoice(("a long one", "b"), 1)),
     (gift("Which? {~a =b ~c}"), SingleChoice(ABC, 1)),
     (gift("Which? {\r\n~%50%a\r\n~%-50%b\r\n~%50%c}"), MultipleChoice(ABC, (0, 2), True)),
     (gift("::Name::So? {F#no#yes}"), SingleChoice(("True", "False"), 1)),
@@ -155,7 +171,23 @@ FAULTY = [
     (gift("Which? {~a ~b}"), "no_key", "No answer"),
     (gift("How many? {#=1:0 =5:1}"), "unsupported", "1, 4…6"),
     (gift("One {=a} Two {=b}"), "invalid", "one pair of braces"),
-    (gift("Which?\nA) a\nB) b\nANSWER: C"), "no_key", "No answer"),
+    (gift("Which?\nA) a\nB) b\nANSWER: C"), "bad_key", "none of the options"),
+    (gift("Which? {~%50%a#since x=1 ~%50%b ~c}"), "invalid", "part of an answer"),
+    (gift("Which? {\n=about ~5 kg\n~10 kg\n}"), "invalid", "part of an answer"),
+    (gift("Which? {~x = 2 ~y}"), "invalid", "part of an answer"),
+    (gift("The law? {=F=ma}"), "invalid", "part of an answer"),
+    (gift("Which? {=C# ~C}"), "bad_key", "the same"),
+    (gift("::Q::Which? =4 ~5"), "invalid", "need braces"),
+    (gift("Which?\n\n{=4 ~5}"), "invalid", "empty line"),
+    (item(choices(), "AB", 'cardinality="ordered"'), "unsupported", "ordering"),
+    (
+        canvas(
+            "multiple_answers", labels("r", "Multiple"), (f"<or>{equal('a')}{equal('b')}</or>", 1)
+        ),
+        "unsupported",
+        "combinations",
+    ),
+    (moodle("essay", rest="<image>lost.png</image>"), "missing_media", "lost.png"),
     (gift("Which?\nA) a\nC) b\nANSWER: A"), "invalid", "in order"),
     (gift("First\nA) a\nB) b\nSecond\nA) a\nB) b\nANSWER: A"), "no_key", "“First”"),
     (moodle("calculated"), "unsupported", "“First”"),
@@ -206,6 +238,24 @@ def test_a_rubric_metadata_and_an_interaction_we_lack_are_each_imported_or_named
         "metadata": "description: For grade 8",
     }
     assert all(word in " ".join(result["notes"]) for word in ("scorers", "Feedback", "notes.pdf"))
+
+
+def test_an_aiken_question_keeps_its_statements_and_not_the_explanation_before_it(bank):
+    options = "A. a\nB. b\nANSWER: A\n"
+    text = f"One?\n{options}Explanation: it is a\n\nWhich hold?\nI. x\nII. y\n{options}"
+    run(bank, gift(text), **CLASSIFIED)
+    one, two = latest_versions(bank)
+    assert one.item.origin == {"feedback": "Explanation: it is a"}
+    assert two.content.text == "Which hold? I. x II. y"
+
+
+def test_a_folded_answer_leaves_the_question(bank):
+    version, _notes = only_version(bank, moodle("essay", "Why?<details>Because</details>"))
+    assert (version.content.text, version.item.origin["hidden"]) == ("Why?", "Because")
+
+
+def test_a_gift_formula_may_hold_a_command_with_n(bank):
+    assert only_version(bank, gift(r"Is \(\nu \neq 2\)? {T}"))[0].content.text == "Is ν≠2?"
 
 
 def test_part_marks_are_kept_and_named(bank):

@@ -8,7 +8,7 @@ from lxml import etree
 from itembank.errors import Refusal
 from itembank.imports.decks import package, shapes
 from tests.imports.decks.builder import Deck, equation, png, read, repacked, run
-from tests.imports.decks.test_layouts import in_a_moved_and_stretched_group, in_a_table, matrix
+from tests.imports.decks.layouts import in_a_moved_and_stretched_group, in_a_table, matrix
 
 VALUES = ("", "0", "-1", "x", "1.5", "50%", "9" * 30, "-" + "9" * 12, "../x", "true", "²")
 

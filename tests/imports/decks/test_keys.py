@@ -93,6 +93,9 @@ def test_notes_that_only_explain_leave_the_dark_square_in_force():
         ("Answers: A, C", [0, 2]),
         ("Lösung: C und A", [0, 2]),
         ("Key: AC", [0, 2]),
+        ("The correct answer is C.", [2]),
+        ("Ans. C", [2]),
+        ("C", [2]),
     ],
 )
 def test_lettered_options_take_their_key_from_the_notes(notes, key):
@@ -128,6 +131,9 @@ def test_a_key_that_is_one_options_letter_and_anothers_text_holds_the_item():
         [f"({letter}) {text}" for letter, text in zip("abcd", COLOURS, strict=True)],
         [f"{letter}\t{text}" for letter, text in zip("ABCD", COLOURS, strict=True)],
         ["\n".join(LETTERED)],
+        [" ".join(LETTERED)],
+        ["A) red", "B) green", "C) blue D) grey"],
+        [line.replace(")", " -") for line in LETTERED],
         ["A) red\tC) blue", "B) green\tD) grey"],
         ['<a:pPr><a:buAutoNum type="alphaLcPeriod"/></a:pPr>' + run(text) for text in COLOURS],
         ["I. It is noon.", "II. There are no clouds.", *LETTERED],
@@ -179,11 +185,29 @@ def test_lettered_options_may_stand_in_a_table():
     assert deck.only().content.options == COLOURS
 
 
+def test_a_last_option_with_a_careless_letter_is_not_lost():
+    assert plain_deck("Answer: A", [*LETTERED[:3], "D grey"]).kinds() == ["unclear_layout"]
+
+
+def test_a_statement_with_the_key_true_is_a_choice():
+    content = plain_deck("Answer: false", ["True / False"]).only().content
+    assert (content.options, content.response.key) == (("True", "False"), 1)
+    assert "True" not in content.text
+
+
+def test_a_title_that_the_options_complete_is_the_question():
+    deck = Deck()
+    slide = deck.slide("A clear sky is", notes="Key: C")
+    slide.text(LETTERED, 40, 150)
+    slide.text("Unit 3", 700, 480)
+    assert deck.only().content.question == "<p>A clear sky is</p>"
+
+
 def test_a_gap_in_the_letters_is_a_problem():
     assert plain_deck("Answer: B", ["A) red", "B) green", "D) blue"]).kinds() == ["unclear_layout"]
 
 
-@pytest.mark.parametrize("notes", ["Answer: C", "Answer: blue"])
+@pytest.mark.parametrize("notes", ["Answer: C", "Answer: blue", "Answer: blue (at noon)"])
 def test_options_without_letters_or_squares_are_not_bent_into_a_short_answer(notes):
     assert plain_deck(notes, COLOURS).kinds() == ["no_answer_area"]
 

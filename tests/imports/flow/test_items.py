@@ -39,6 +39,8 @@ def test_a_faulty_deck_is_mended_in_the_preview_and_then_imported(visitor, maths
     person = visitor("author").upload("items", faulty_deck())
     assert "Problem (3)" in person.text
     assert not person.page.xpath("//article[contains(header, 'slide 2')]//*[. = 'Key']")
+    [rejected] = person.page.xpath("//article[contains(header, 'slide 4')]//img/@src")
+    assert person.client.get(rejected).getvalue().startswith(b"\x89PNG")
     person.set("B", within="slide 2").set("Leave out", within="slide 4")
     person.set("Where do items belong", second_subdomain(maths)).press("Apply")
     assert not maths.bank.items.exists()

@@ -5,10 +5,13 @@ from pptx import Presentation
 
 from itembank.errors import Refusal
 from itembank.imports.decks import read_deck
+from itembank.imports.examples import example
 from itembank.imports.items import apply
+from itembank.imports.items.plan import make_plan
 from itembank.items.lookup import find_version, latest_versions
 from itembank.items.models import Item
 from itembank.parameters.history import current_records
+from tests.builders import make_items
 from tests.imports.items.importing import CLASSIFIED, RASCH, counts, problem_of, run, table
 
 APPROVED = {"status": "approved"} | RASCH
@@ -60,6 +63,38 @@ def test_a_key_file_gives_keys_approval_and_parameters_in_one_import(bank):
     version = find_version(bank, "M0021111")
     assert (keys(bank), version.status) == (["B", "A,C"], "approved")
     assert current_records([version])[version.pk].origin == "Imported from items.csv"
+
+
+def test_a_key_given_by_hand_is_remembered_until_the_slide_changes(bank):
+    run(bank, deck(UNKEYED), keys=[{"at": {"slide": 1}, "key": "C"}])
+    assert (counts(run(bank, deck(UNKEYED))), keys(bank)) == ((0, 0, 1), ["C"])
+    assert problem_of(bank, deck((UNKEYED[0], "What is 1 + 2?", "")))["kind"] == "no_key"
+    run(bank, deck((*UNKEYED[:2], "Answer: A")))
+    assert keys(bank) == ["A"]
+
+
+def test_the_notes_classify_an_item_unless_a_person_says_otherwise(bank):
+    notes = "Key: B\nDomain: Mathematics\nSubdomain: Space and Shape\nDemand: 2"
+    file = deck(("One", "Which?", notes), ("Two", "Which?", notes.replace("Space", "Spice")))
+    assert problem_of(bank, file)["kind"] == "classification"
+    result = run(bank, file, classes=[{"at": {"slide": 2}} | CLASSIFIED])
+    assert [item["id"] for item in result["items"]] == ["M0011321", "M0021111"]
+
+
+def test_the_template_imports_as_it_is(bank):
+    assert counts(run(bank, ("template.pptx", example(bank, "template.pptx")))) == (5, 0, 0)
+
+
+def test_a_change_to_the_bank_after_the_plan_makes_a_new_plan(maths, monkeypatch):
+    def plan_and_interfere(*arguments):
+        plan = make_plan(*arguments)
+        if not Item.objects.exists():
+            make_items(maths)
+        return plan
+
+    monkeypatch.setattr("itembank.imports.items.make_plan", plan_and_interfere)
+    result = run(maths.bank, deck(("A sum", *FIRST[1:])), **CLASSIFIED)
+    assert result["items"][0]["id"] == "M0021111"
 
 
 def test_a_changed_key_file_changes_the_draft(bank):

@@ -219,7 +219,7 @@ def test_a_person_can_skip_and_mend_rows(bank):
     assert find_version(bank, "M0021111").content.response.key == 2
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_a_dry_run_foretells_the_run_and_a_repeat_changes_nothing(bank, seed):
     rng = random.Random(seed)
     names = [ID, {"id": "M0011213"}, {"id": "M0021111"}, BY_SOURCE, {"source_id": "S2"}]
@@ -236,6 +236,10 @@ def test_a_dry_run_foretells_the_run_and_a_repeat_changes_nothing(bank, seed):
         foretold = run(bank, table(*rows), dry_run=True, **options)
         assert AuditEntry.objects.count() == entries
         result = run(bank, table(*rows), **options)
+        contents = [item.pop("content") for item in foretold["items"]]
+        assert [one["text"] for one in contents] == [
+            find_version(bank, item["id"]).content.text for item in result["items"]
+        ]
         assert result == foretold | {"dry_run": False}
         assert all(find_version(bank, item["id"]) for item in result["items"])
         if not result["problems"]:

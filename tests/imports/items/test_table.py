@@ -38,7 +38,14 @@ def record_of(version):
         (SUM, SingleChoice(WORDS, 1)),
         (SUM | {"key": "A;C"}, MultipleChoice(WORDS, (0, 2))),
         (SUM | {"key": "A;C", "max_score": 2}, MultipleChoice(WORDS, (0, 2), True)),
-        (SUM | {"format": "Multiple choice"}, MultipleChoice(WORDS, (1,))),
+        (SUM | {"format": "Multiple_Choice"}, MultipleChoice(WORDS, (1,))),
+        (SUM | {"format": "Multiple Choice", "key": "Option B"}, SingleChoice(WORDS, 1)),
+        (SUM | {"format": "MCQ", "key": "A;C"}, MultipleChoice(WORDS, (0, 2))),
+        ({"type": "True/False", "key": "F"}, SingleChoice(("True", "False"), 1)),
+        (
+            {"Correct answer": "10", "Incorrect answer 1": "11", "Distractor 2": "9"},
+            SingleChoice(("9", "10", "11"), 1),
+        ),
         (
             SUM | {"row_1": "1 + 4", "row_2": "1 + 2", "key": "C,A", "partial_credit": "ja"},
             Matrix(WORDS, ("1 + 4", "1 + 2"), (2, 0), True),
@@ -56,6 +63,28 @@ def record_of(version):
 )
 def test_the_columns_give_the_response(bank, cells, response):
     assert imported(bank, BARE | cells).content.response == response
+
+
+def test_multiple_choice_means_several_ticks_in_a_table_that_also_has_single_choice(bank):
+    other = SUM | {"id": "M0021111", "format": "Single choice"}
+    run(bank, table(SUM | {"format": "Multiple choice"}, other))
+    assert [one.format for one in latest_versions(bank)] == ["multiple_choice", "single_choice"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"question": "Which?", "Alt 1": "x", "Alt 2": "y", "key": "2"}, "look like options"),
+        ({"question": "Which?\nA) Rome\nB) Paris", "key": "Paris"}, "hold its options"),
+        (SUM | {"key": "0,1,0"}, "twice"),
+    ],
+)
+def test_a_choice_item_is_not_bent_into_another(bank, cells, cause):
+    assert cause in problem_of(bank, table(BARE | cells))["message"]
+
+
+def test_a_star_at_one_option_is_named(bank):
+    assert "in rows 2" in run(bank, table(SUM | {"option_b": "*four"}))["notes"][0]
 
 
 @pytest.mark.parametrize("key", ["b", "B)", "(b)", "B.", "four", "FOUR", "B) four"])

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from string import ascii_uppercase
 from typing import Any
 
 from itembank.commands.base import BankCommand, Result, file_argument
@@ -26,8 +27,18 @@ class Command(BankCommand):
         return self.run_job(items_order(columns=pairs(columns), **options))
 
     def show(self, result: Result) -> None:
+        read = [_with_key_spelt(item) for item in result["items"] if "content" in item]
+        self.table(read, "slide", "row", "id", "outcome", "format", "text", "key")
         self.facts(result, "created", "updated", "unchanged")
         self.table(result["problems"], "file", "slide", "row", "kind", "message")
         self.table(result["skipped"], "file", "slide", "row", "reason")
         for note in result["notes"]:
             self.say(note)
+        if result.get("dry_run"):
+            self.say("This was only a check. Nothing was imported.")
+
+
+def _with_key_spelt(item: Result) -> Result:
+    content = item["content"]
+    key = (ascii_uppercase[one] if content["options"] else one for one in content["key"])
+    return item | content | {"text": content["text"][:60], "key": ", ".join(key)}

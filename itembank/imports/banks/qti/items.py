@@ -154,6 +154,8 @@ class _Reader:
     def _choice(self, asked: list[Element]) -> Response:
         scoring = Scoring(self.question, self.root, asked[0])
         answers = self._answers(scoring, asked[0].findall("simplechoice"))
+        if scoring.declaration.get("cardinality") == "ordered":
+            raise unsupported(_("ordering or grouping"))
         is_one_of_many = asked[0].get("maxchoices") == "1"
         if scoring.declaration.get("cardinality") == "single" or is_one_of_many:
             return responses.single(self.question, answers)

@@ -1,5 +1,6 @@
 """QTI 1.2, as Canvas and older systems write it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -22,6 +23,7 @@ from itembank.items.formats import Essay, Matrix, Response
 _RESPONSES = ("response_lid", "response_str", "response_num", "response_xy", "response_grp")
 _BOUNDS = ("vargte", "vargt", "varlte", "varlt")
 _UNDERSTOOD = {"conditionvar", "and", "or", "not", "other", "unanswered", "varequal", *_BOUNDS}
+_SCORE = re.compile(r"score|(?<![a-z])correct")
 _CANVAS_TYPES = "multiple_choice true_false multiple_answers short_answer numerical matching "
 _CANVAS_TYPES += "multiple_dropdowns fill_in_multiple_blanks essay text_only"
 _ROUTINE_FIELDS = {
@@ -41,6 +43,10 @@ def read(collector: Collector, root: Element, files: Files) -> None:
             ]
             question.label("category", titles, " / ")
             question.content = _Reader(question, node).content()
+
+
+def _variable(change: Element) -> str:
+    return (change.get("varname") or change.get("variablename") or "score").lower()
 
 
 def _fields(node: Element, path: str) -> dict[str, str]:
@@ -122,35 +128,43 @@ class _Reader:
         if len(self.asked) > 1 or kind == "matching":
             return self._matching()
         if first.get("rcardinality") == "Multiple":
+            rewarded = (test for test, credit in self._conditions() if credit > 0)
+            if any(len(_affirmed(one, "varequal")) > 1 for t in rewarded for one in t.iter("or")):
+                raise unsupported(_("a multiple choice with several right combinations"))
             return responses.multiple(self.question, self._options(first), partial=self._adds_up())
         return responses.single(self.question, self._options(first))
 
     def _conditions(self) -> Iterator[tuple[Element, float]]:
-        """Those that change the score. The others only show feedback."""
-        for condition in self.node.iterfind("resprocessing/respcondition"):
-            test, change = condition.find("conditionvar"), condition.find("setvar")
-            if test is None or change is None:
+        """Those that change the score. The others show feedback, or count something else."""
+        changes = self.node.findall("resprocessing/respcondition[conditionvar]/setvar")
+        names = set(map(_variable, changes))
+        scores = {name for name in names if _SCORE.search(name)} or names
+        if len(scores) > 1 and "score" in scores:
+            scores = {"score"}
+        for change in changes:
+            text = "100" if words(change) == "SCORE.max" else change.text  # as Blackboard has it
+            if _variable(change) not in scores or not (credit := float(responses.number(text))):
                 continue
-            credit = float(responses.number(change.text))
-            if not credit:
-                continue
+            test = next(next(change.iterancestors()).iterfind("conditionvar"))
             if odd := {str(node.tag) for node in test.iter()} - _UNDERSTOOD:
                 raise unsupported(_("scoring by {rule}").format(rule=odd.pop()))
+            if len(scores) > 1:
+                raise unsupported(_("several scores in one item"))
             yield test, -credit if change.get("action") == "Subtract" else credit
 
     def _adds_up(self) -> bool:
         return sum(credit > 0 for _test, credit in self._conditions()) > 1
 
     def _options(self, response: Element) -> list[Answer]:
-        credits: dict[str, float] = defaultdict(float)
+        credits: dict[str, float] = {}
         for test, credit in self._conditions():
             for equal in _affirmed(test, "varequal"):
                 if len(self.asked) == 1 or equal.get("respident") == response.get("ident"):
-                    credits[words(equal)] += credit
+                    credits[words(equal)] = max(credits.get(words(equal), credit), credit)
         labels = list(response.iter("response_label"))
         if {name for name in credits if credits[name] > 0} - {one.get("ident") for one in labels}:
             raise Fault("bad_key", _("The key names an option that does not exist."))
-        return [Answer(self._label(label), credits[label.get("ident", "")]) for label in labels]
+        return [Answer(self._label(one), credits.get(one.get("ident", ""), 0)) for one in labels]
 
     def _label(self, holder: Element) -> str:
         path = "material" if holder.tag in _RESPONSES else ".//material"
