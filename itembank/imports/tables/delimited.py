@@ -10,7 +10,6 @@ from contextlib import suppress
 from itertools import islice
 
 import polars as pl
-from clevercsv import Detector
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
@@ -66,6 +65,8 @@ def _sniff(sample: str) -> str:
     commonest = max(DELIMITERS, key=sample.count)
     if len(occurring := [mark for mark in DELIMITERS if mark in sample]) < 2:
         return commonest
+    from clevercsv import Detector  # takes longer to load than most files to read
+
     dialect = Detector().detect(sample[:SNIFFED_CHARACTERS], delimiters=occurring)
     return (dialect and dialect.delimiter) or commonest
 

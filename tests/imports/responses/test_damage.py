@@ -42,8 +42,9 @@ def rows_of(layout):
 
 def check(bank, items, data):
     try:
-        preview_of(ResponseFile(bank, "file.csv", data, ResponseOptions(columns=COLUMNS)))
-        frame = frame_of(read(bank, data, columns=COLUMNS))
+        file = ResponseFile(bank, "file.csv", data, ResponseOptions(columns=COLUMNS))
+        preview_of(file)
+        frame = frame_of(file.read())
     except Refusal as refusal:
         assert str(refusal).startswith("file.csv") and refusal.details["problems"]
         return

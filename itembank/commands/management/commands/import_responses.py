@@ -1,10 +1,13 @@
 from argparse import ArgumentParser
+from collections import Counter
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank.commands.base import BankCommand, Result, day_argument, file_argument
 from itembank.imports.orders import pairs, responses_order
+from itembank.reviews.tasks import pending_tasks
 
 
 class Command(BankCommand):
@@ -33,7 +36,15 @@ class Command(BankCommand):
 
     def run(self, missing: list[str], columns: list[str], **options: Any) -> Result:
         codes = {code: meaning.replace(" ", "_") for code, meaning in pairs(missing).items()}
-        return self.run_job(responses_order(missing_codes=codes, columns=pairs(columns), **options))
+        order = responses_order(missing_codes=codes, columns=pairs(columns), **options)
+        started = timezone.now()
+        result = self.run_job(order)
+        following = self.bank.jobs.filter(pk__in=result["next_jobs"]).order_by("pk")
+        opened = pending_tasks(self.bank).filter(opened_at__gte=started)
+        return result | {
+            "followed_by": list(following.values("title", "state", "error")),
+            "new_tasks": dict(Counter(opened.values_list("kind", flat=True)).most_common()),
+        }
 
     def show(self, result: Result) -> None:
         self.facts(result, "batch", "persons", "responses")
@@ -41,3 +52,7 @@ class Command(BankCommand):
             self.say(_("The bank had these answers already. Nothing was added."))
         for note in result["notes"]:
             self.say(note)
+        self.table(result["followed_by"], "title", "state", "error")
+        if result["new_tasks"]:
+            self.facts(result, "new_tasks")
+            self.say(_("To see them: itembank tasks {bank}").format(bank=self.bank.slug))
