@@ -6,11 +6,24 @@ import sys
 from difflib import get_close_matches
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from itembank import __doc__ as summary
 
+GROUPS = {
+    "Set up": "serve create-bank banks framework configure create-user set-roles create-token",
+    "Write and review": "example import-items items coverage approve rights export-deck",
+    "Pilot": "design-pilot print-booklets import-responses analyze correct-key",
+    "Calibrate": "calibrate adopt runs run-again compare dif positions dimensions scale scores "
+    "link-parameters",
+    "Release": "simulate simulations save-pool pools assemble check-release release "
+    "compare-releases export delivery-token",
+    "Maintain": "drift decide tasks retire maintain erase-persons",
+    "Operate": "backup restore verify users reset-password reset-second-factor deactivate-user "
+    "worker beat migrate",
+}
 _HELP = ("help", "--help", "-h")
 
 
@@ -22,6 +35,8 @@ def main() -> None:
         _run(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # spares the searches at exit
 
 
 def _run(name: str = "help", *arguments: str) -> None:
@@ -51,13 +66,20 @@ def _known(name: str) -> str:
 
 
 def _overview() -> str:
-    lines = [
-        f"  {name.replace('_', '-'):<21}{load_command_class(app, name).help}"
+    ours = {
+        name.replace("_", "-"): load_command_class(app, name).help
         for name, app in sorted(get_commands().items())
         if app.startswith(("itembank", "exports"))
-    ]
-    closing = [
-        "Start with `itembank serve`, or with `itembank create-bank NAME`.",
-        "`itembank COMMAND --help` explains a command. Django's own commands work too.",
-    ]
-    return "\n".join([str(summary), "", *lines, "", *closing])
+    }
+    lines = [str(summary)]
+    for title, names in GROUPS.items():
+        lines += [
+            "",
+            title,
+            *(f"  {name:<21}{ours.pop(name)}" for name in names.split() if name in ours),
+        ]
+    if ours:
+        lines += ["", "Others", *(f"  {name:<21}{text}" for name, text in ours.items())]
+    lines += ["", f"The data are in {settings.HOME}. ITEMBANK_HOME names another folder."]
+    lines += ["`itembank COMMAND --help` explains a command. Django's own commands work too."]
+    return "\n".join(lines)

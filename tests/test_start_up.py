@@ -3,6 +3,11 @@
 import subprocess
 import sys
 
+import pytest
+
+from itembank import home
+from tests.installation import Installation
+
 SCRIPT = """
 import sys
 from django.urls import get_resolver
@@ -18,7 +23,7 @@ for line in sys.stdin:
 OF_A_BANK = ("items", "tasks", "runs", "pools", "simulations", "rights", "configure")
 LISTING = ["", "help", "help calibrate", "version", "create-bank main", "banks", "users", "verify"]
 LISTING += [f"{name} main" for name in OF_A_BANK]
-LISTING += ["coverage main --domain M"]
+LISTING += ["coverage main --domain M", "framework main"]
 
 
 def test_no_command_that_only_lists_loads_a_numerical_library(installation):
@@ -31,3 +36,20 @@ def test_no_command_that_only_lists_loads_a_numerical_library(installation):
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert "Mathematics" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "said"),
+    [
+        ("creat-bank", {}, "Did you mean create-bank?"),
+        ("banks", {"DATABASE_URL": "bank.db"}, "ITEMBANK_DATABASE_URL must look like"),
+    ],
+)
+def test_a_wrong_start_gets_a_plain_message(tmp_path, name, settings, said):
+    done = Installation(tmp_path, **settings).call(name)
+    assert done.returncode == 1 and said in done.stderr and "Traceback" not in done.stderr
+
+
+def test_only_its_owner_can_read_the_database_in_an_open_folder(tmp_path):
+    tmp_path.chmod(0o755)
+    assert home.database(tmp_path).stat().st_mode & 0o077 == 0

@@ -1,4 +1,5 @@
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,15 +10,26 @@ from itembank.accounts.users import find_user, require_administrator
 from itembank.api.base import ApiView, BankView
 from itembank.api.shapes.banks import AuditShape, BankShape
 from itembank.banks import administration
-from itembank.banks.frameworks import read_framework
+from itembank.banks.frameworks import DomainPlan, framework_with, read_framework
 from itembank.banks.models import Role
 from itembank.banks.permissions import Can, visible_banks
+from itembank.errors import Refusal
+
+
+class NewDomain(serializers.Serializer):
+    code = serializers.CharField(help_text="1 to 8 capitals.")
+    name = serializers.CharField()
+    subdomains = serializers.ListField(child=serializers.CharField())
+    demands = serializers.ListField(child=serializers.CharField())
 
 
 class NewBank(serializers.Serializer):
+    """With neither `domains` nor `framework`, it has Mathematics, Reading and Science."""
+
     bank = serializers.CharField()
     name = serializers.CharField(default="")
-    framework = serializers.FileField(default=None, help_text="A TOML file.")
+    domains = NewDomain(many=True, required=False)
+    framework = serializers.FileField(default=None, help_text="A TOML file, in place of `domains`.")
 
 
 class Configuration(serializers.Serializer):
@@ -48,7 +60,10 @@ class Banks(ApiView):
         """Create a bank. For administrators of the installation."""
         require_administrator(self.actor)
         given = self.given(NewBank)
-        framework = read_framework(given["framework"])
+        domains = [(each.pop("code"), DomainPlan(**each)) for each in given.get("domains", ())]
+        if domains and given["framework"]:
+            raise Refusal(_("Send `domains` or `framework`, but not both."))
+        framework = framework_with(domains) if domains else read_framework(given["framework"])
         bank = administration.create_bank(self.actor, given["bank"], given["name"], framework)
         return Response(BankShape(bank).data, status=201)
 

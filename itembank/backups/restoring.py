@@ -21,10 +21,9 @@ from itembank.accounts import audit
 from itembank.accounts.actors import OPERATOR
 from itembank.backups import archive
 from itembank.backups.schema import Key, Schema, too_new
-from itembank.backups.upgrading import apply_migrations, migration_lock
+from itembank.backups.upgrading import apply_migrations, create_tables, migration_lock
 from itembank.banks.models import Bank
 from itembank.errors import Conflict, Refusal
-from itembank.items import search
 from itembank.jobs.models import UNFINISHED, Job, State
 from itembank.jobs.queue import end
 from itembank.rows import insert
@@ -77,19 +76,15 @@ def _adding_files(source: ZipFile, names: list[str]) -> Iterator[None]:
 
 
 def _migrate_to(schema: Schema, wanted: set[Key]) -> None:
-    if schema.applied - wanted:
+    if schema.applied != wanted:
         _drop_empty_tables(schema)
-        schema = Schema()
-    if wanted == schema.known.keys():
-        apply_migrations()
-        return
-    plan = [(m, False) for key, m in schema.known.items() if key in wanted - schema.applied]
-    schema.executor.migrate(None, plan)
-    search.install_index()  # it learns of rows as they are inserted
+        create_tables(schema, wanted)
 
 
 def _drop_empty_tables(schema: Schema) -> None:
     """Not every migration can be reversed."""
+    if schema.is_blank:
+        return
     with connection.schema_editor() as editor:
         for model in schema.all_models():
             table = editor.quote_name(model._meta.db_table)

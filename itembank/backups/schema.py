@@ -1,6 +1,6 @@
 """The database's tables as its applied migrations define them, which may be an older version's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -47,10 +47,11 @@ class Schema:
     def is_blank(self) -> bool:
         return not self.applied and not self.unknown
 
-    def all_models(self) -> list[type[Model]]:
+    def all_models(self, after: Container[Key] | None = None) -> list[type[Model]]:
+        """As they are now, or would be after just these migrations."""
         state = ProjectState(real_apps=self.executor.loader.unmigrated_apps)
         for key, migration in self.known.items():
-            if key in self.applied:
+            if key in (self.applied if after is None else after):
                 migration.mutate_state(state, preserve=False)
         models = state.apps.get_models(include_auto_created=True)
         return [model for model in models if model._meta.managed and not model._meta.proxy]

@@ -1,6 +1,7 @@
 """Bringing the database up to this version."""
 
-from django.apps import apps
+from collections.abc import Collection
+
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.commands import migrate
@@ -11,7 +12,8 @@ from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from itembank.backups.backing_up import write_backup
-from itembank.backups.schema import Schema, too_new
+from itembank.backups.schema import Key, Schema, too_new
+from itembank.items import search
 
 
 def upgrade() -> None:
@@ -33,23 +35,26 @@ def prepare_to_migrate(schema: Schema) -> None:
 
 def apply_migrations() -> None:
     if (schema := Schema()).is_blank:
-        create_tables(schema)
+        create_tables(schema, schema.known)
     else:
         call_command(migrate.Command(), verbosity=0, skip_checks=True)
 
 
-def create_tables(schema: Schema) -> None:
-    """Straight from the models, since replaying the migrations takes ten times as long."""
+def create_tables(schema: Schema, migrations: Collection[Key]) -> None:
+    """In a blank database, as the migrations leave them. Replaying takes ten times as long."""
     recorder = schema.executor.recorder
     recorder.ensure_schema()
     with connection.schema_editor() as editor:
-        for model in apps.get_models():
-            if model._meta.can_migrate(connection):
+        for model in schema.all_models(migrations):
+            if not model._meta.auto_created:  # those come with the model that they belong to
                 editor.create_model(model)
         recorder.migration_qs.bulk_create(
-            recorder.Migration(app=app, name=name) for app, name in schema.known
+            recorder.Migration(app=app, name=name) for app, name in migrations
         )
-        emit_post_migrate_signal(0, False, connection.alias)
+        if len(migrations) == len(schema.known):
+            emit_post_migrate_signal(0, False, connection.alias)
+        else:
+            search.install_index()  # it learns of rows as they are inserted
 
 
 def migration_lock() -> FileLock:

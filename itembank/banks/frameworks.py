@@ -60,18 +60,23 @@ def read_framework(file: File | None) -> Framework:
             raise Refusal(_("A framework file can be 1 MB at most."))
         framework = msgspec.toml.decode(decode(file.read()), type=Framework)
         _check(framework)
-    except (msgspec.DecodeError, RecursionError, Refusal) as error:
+    except (msgspec.DecodeError, RecursionError) as error:
+        message = _("{file}: {cause}. A framework has a block like this for each domain:")
+        said = message.format(file=file.name, cause=error)
+        raise Refusal(f"{said}\n{as_toml(EXAMPLE)}") from error
+    except Refusal as error:
         raise Refusal(f"{file.name}: {error}") from error
     return framework
 
 
-def one_domain(code: str, name: str, subdomains: list[str], demands: list[str]) -> Framework:
-    """With an ID pattern that has room for its classes."""
+def framework_with(domains: list[tuple[str, DomainPlan]]) -> Framework:
+    """Each comes with its code. The ID pattern gets room for their classes."""
+    check_domains([(code, plan.name) for code, plan in domains])
     pattern = DEFAULT_PATTERN
-    for part, names in (("subdomain", subdomains), ("demand", demands)):
-        if len(names) > 9:
-            pattern = pattern.replace(part, f"{part}:0{len(str(len(names)))}")
-    _check(framework := Framework({code: DomainPlan(name, subdomains, demands)}, pattern))
+    for part in ("subdomain", "demand"):
+        if (most := max(len(getattr(plan, f"{part}s")) for _code, plan in domains)) > 9:
+            pattern = pattern.replace(part, f"{part}:0{len(str(most))}")
+    _check(framework := Framework(dict(domains), pattern))
     return framework
 
 
@@ -79,11 +84,12 @@ def as_toml(framework: Framework) -> str:
     def value(text: str | list[str]) -> str:
         return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
-    lines = [f"id_pattern = {value(framework.id_pattern)}"]
+    usual = framework.id_pattern == DEFAULT_PATTERN
+    lines = [] if usual else [f"id_pattern = {value(framework.id_pattern)}"]
     for code, plan in framework.domains.items():
         lines += ["", f"[domains.{code}]"]
         lines += [f"{key} = {value(text)}" for key, text in msgspec.structs.asdict(plan).items()]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines).lstrip() + "\n"
 
 
 def framework_of(bank: Bank) -> Framework:

@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
+import shutil
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import OPERATOR
@@ -27,6 +31,11 @@ from itembank.jobs.queue import Order, submit, too_large
 from itembank.jobs.work import finish_here
 
 Result = dict[str, Any]
+_MOMENT = re.compile(r"2\d{3}-\d\d-\d\dT[\d:.]{8,15}(Z|[-+]\d\d:\d\d)")
+
+
+class Error(CommandError):
+    """Django prints the class's name before the message."""
 
 
 class ProductCommand(BaseCommand):
@@ -67,13 +76,13 @@ class ProductCommand(BaseCommand):
         except Refusal as refusal:
             if options["json"] and refusal.details:
                 self._print(json.dumps(refusal.details))
-            raise CommandError(printable(str(refusal))) from refusal
+            raise Error(printable(str(refusal))) from refusal
         except Exception as error:
             # The operator may read the cause, unlike the users of pages.
             if explained := as_refusal(error):
-                raise CommandError(f"{explained} {error}") from error
+                raise Error(f"{explained} {error}") from error
             if isinstance(error, OSError | OperationalError):
-                raise CommandError(error) from error
+                raise Error(error) from error
             raise
         if options["json"]:
             self._print(json.dumps(result, allow_nan=False))
@@ -105,7 +114,9 @@ class ProductCommand(BaseCommand):
                 any(isinstance(row.get(name), int | float) for row in rows) for name in filled
             ]
             align = ["right" if is_number else "left" for is_number in numeric]
-            self.say(tabulate(cells, filled, disable_numparse=True, colalign=align))
+            limits = _fitting([filled, *cells]) if self.stdout.isatty() else None
+            options = {"colalign": align, "maxcolwidths": limits, "break_long_words": False}
+            self.say(tabulate(cells, filled, disable_numparse=True, **options))
 
 
 class BankCommand(ProductCommand):
@@ -169,6 +180,16 @@ def day_argument(text: str) -> date:
         ) from error
 
 
+def _fitting(rows: list[list[str]]) -> list[int | None]:
+    """The widest column wraps, in the room that the others leave on the terminal."""
+    widths = [max(len(column[0]) + 2, *map(len, column)) for column in zip(*rows, strict=True)]
+    excess = sum(widths) + 2 * (len(widths) - 1) - shutil.get_terminal_size().columns
+    limits: list[int | None] = [None] * len(widths)
+    if excess > 0:
+        limits[widths.index(max(widths))] = max(max(widths) - excess, 30)
+    return limits
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value))
@@ -178,4 +199,7 @@ def _cell(value: Any) -> str:
         return _("yes") if value else _("no")
     if isinstance(value, float):
         return f"{value:z.3f}"
+    if isinstance(value, str) and _MOMENT.fullmatch(value):
+        with suppress(ValueError):
+            return f"{timezone.localtime(datetime.fromisoformat(value)):%Y-%m-%d %H:%M}"
     return "" if value is None else " ".join(str(value).split())

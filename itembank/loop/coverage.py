@@ -72,11 +72,11 @@ def coverage_of(domain: Domain) -> Coverage:
     targets = targets_of(domain)
     totals = apportion(targets.total, targets.subdomains)
     for_demands, for_bands = cross(totals, targets.demands), cross(totals, targets.bands)
-    rows = []
+    rows, all_demands = [], list(domain.demands.all())
     for each in domain.subdomains.all():
         demands = [
             Cell(d.number, d.name, by_demand[each.pk, d.pk], for_demands[each.number][d.number])
-            for d in domain.demands.all()
+            for d in all_demands
         ]
         bands = [
             Cell(n, str(name), by_band[each.pk, n], for_bands[each.number][n])

@@ -11,7 +11,14 @@ from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
-from itembank.banks.frameworks import check_classes, check_code, check_domains
+from itembank.banks.frameworks import (
+    DomainPlan,
+    Framework,
+    check_classes,
+    check_code,
+    check_domains,
+    framework_of,
+)
 from itembank.banks.ids import IdParts
 from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.permissions import Can, require
@@ -46,6 +53,27 @@ def save_domain(
     bank.ids.format(IdParts(domain.code, 1, 1, 1, max(saved["subdomains"]), max(saved["demands"])))
     audit.record(actor, bank, "defined the domain", domain, code=domain.code, **saved)
     return domain
+
+
+@transaction.atomic
+def extend_framework(actor: Actor, bank: Bank, framework: Framework) -> None:
+    """Adds the domains and classes that the bank lacks, by code and by name. It removes nothing."""
+    bank.lock()
+    held = {domain.code: domain for domain in bank.domains.all()}
+    now = framework_of(bank).domains
+    for code, plan in framework.domains.items():
+        before = now.get(code) or DomainPlan("", [], [])
+        if plan != before:
+            added = (
+                _lacking(plan.subdomains, before.subdomains),
+                _lacking(plan.demands, before.demands),
+            )
+            save_domain(actor, held.get(code) or Domain(bank=bank), code, plan.name, *added)
+
+
+def _lacking(wanted: list[str], held: list[str]) -> Classes:
+    known = {name.casefold() for name in held}
+    return Classes(new=[name for name in wanted if one_line(name).casefold() not in known])
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """For the installation's administrators: accounts, backups, and the accounts' audit trail."""
 
 import secrets
+import shlex
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
@@ -98,7 +99,7 @@ def backup(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         return FileResponse(file, as_attachment=True, filename=name)
     context = {
         "last": last_backup(),
-        "home": settings.HOME,
+        "home": shlex.quote(str(settings.HOME)),
         "on_postgresql": connection.vendor == "postgresql",
     }
     return render(request, "administration/backup.html", context)

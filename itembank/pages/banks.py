@@ -99,7 +99,7 @@ def new_bank(request: HttpRequest) -> HttpResponse:
         name: str, alone: bool, framework: File | None, domain: str, code: str, **classes: Any
     ) -> HttpResponse:
         plan = (
-            frameworks.one_domain(code.upper(), domain, **classes)
+            frameworks.framework_with([(code.upper(), frameworks.DomainPlan(domain, **classes))])
             if domain
             else frameworks.read_framework(framework)
         )

@@ -19,6 +19,7 @@ from itembank.pages import (
     inserting,
     items,
     jobs,
+    licences,
     maintenance,
     notices,
     planning,
@@ -39,7 +40,7 @@ from itembank.pages import (
 
 SUBJECTS = [analyses, runs, drift, maintenance, items, imports, reviews, responses, pools, jobs]
 SUBJECTS += [editor, inserting, stimuli, versions]
-SUBJECTS += [queues, reviewing, rights]
+SUBJECTS += [queues, reviewing, rights, licences]
 SUBJECTS += [attributes, bulk, finding, framework, planning]
 SUBJECTS += [simulations, trial]
 SUBJECTS += [releases, designs]

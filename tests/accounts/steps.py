@@ -28,3 +28,9 @@ def sign_in(client, name="owner", password=PASSWORD, **options):
 def who(client):
     """The name of whoever is signed in, or ""."""
     return get_user(client).username
+
+
+def confirm(client, user):
+    """Signed in, and with the password given again just now."""
+    client.force_login(user)
+    client.post("/account/confirm/", {"password": PASSWORD})

@@ -86,3 +86,14 @@ def test_a_nul_character_is_refused_in_paths_queries_and_forms(signed_in):
         assert client.get(root + "items/%00/").status_code == 400
         assert client.get(root + "items/?search=%00").status_code == 400
     assert client.post("/account/email/", {"email": "\0"}).status_code == 400
+
+
+def test_every_error_has_its_cause_in_detail(holder):
+    client = holder()
+    body = {"code": "G", "subdomains": [{"name": "Places"}, {"number": "x", "name": ""}]}
+    answer = client.post(BANK + "domains/", body, content_type="application/json").json()
+    assert answer["name"] == ["This field is required."]
+    assert answer["detail"] == (
+        "name: This field is required. subdomains.1.number: A valid integer is required."
+    )
+    assert "no such route" in client.get(BANK + "nothing/").json()["detail"]

@@ -8,6 +8,7 @@ import pytest
 import itembank.jobs.migrations
 from tests.backups.contents import contents
 from tests.installation import Installation
+from tests.one_process import run_all
 from tests.samples import item_table
 
 MIGRATION = """
@@ -26,9 +27,7 @@ class Migration(migrations.Migration):
 def older(tmp_path_factory):
     installation = Installation(tmp_path_factory.mktemp("older"))
     (installation.folder / "items.csv").write_text(item_table())
-    installation.json("create-bank", "main")
-    installation.json("import-items", "main", "items.csv")
-    installation.json("backup", "backup.zip")
+    run_all(installation, "create-bank main", "import-items main items.csv", "backup backup.zip")
     return installation
 
 
@@ -52,11 +51,17 @@ def titles(backup):
 
 def test_a_later_version_restores_a_backup_and_migrates_its_data(older, installation):
     make_later(installation)
-    assert installation.json("banks")["banks"] == []  # migrated beyond the backup, and empty
-    installation.json("restore", older.folder / "backup.zip")
-    installation.json("backup", "again.zip")
+    shutil.copy(older.folder / "backup.zip", installation.folder)
+    before, *_, found = run_all(
+        installation,
+        "banks",
+        "restore backup.zip",
+        "backup again.zip",
+        "items main --search Doubling",
+    )
+    assert before["banks"] == []  # migrated beyond the backup, and empty
     assert titles(installation.folder / "again.zip") == ["migrated"]
-    assert len(installation.json("items", "main", "--search", "Doubling")["items"]) == 10
+    assert len(found["items"]) == 10
 
 
 def test_an_embedded_installation_backs_itself_up_before_it_migrates(older, tmp_path):

@@ -50,6 +50,10 @@ def test_a_framework_reads_the_same_however_an_editor_saved_it(encoding):
         ("demands", "demand", "unknown field `demand`"),
         ('"Flüsse"', '"städte"', "twice"),
         ('"Erdkunde"', "Erdkunde", "line 2"),
+        ("domains.G", "domains.geo", "“geo” cannot be a domain's code"),
+        ('["Wissen"]', "[]", "G needs 1 to 999"),
+        ("Wissen", r"a\u0000", "printable"),
+        ("[domains.G]", FRAMEWORK.replace(".G", ".H") + "[domains.G]", "H .Erdkunde. already"),
         ('["Wissen"]', str([f"d{n}" for n in range(10)]), "no room for demand 10"),
     ],
 )
@@ -63,9 +67,20 @@ def test_a_banks_name_is_taken_once(bank):
         create_bank(OPERATOR, bank.slug)
 
 
-def test_a_setting_out_of_range_is_refused(bank):
-    with pytest.raises(Refusal, match="min_p"):
-        configure(OPERATOR, bank, {"min_p": "7"})
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("min_p", "7", "min_p: Expected a number <= 1"),
+        ("min_p", "0.9", "lies above"),
+        ("max_infit", "inf", "finite"),
+        ("max_infit", "nan", "Expected a number"),
+        ("self_approval", "perhaps", "true or false"),
+        ("colour", "red", "colour: There is no such setting"),
+    ],
+)
+def test_a_setting_that_could_not_work_is_refused(bank, name, value, cause):
+    with pytest.raises(Refusal, match=cause):
+        configure(OPERATOR, bank, {name: value})
 
 
 def test_a_pattern_in_use_can_be_widened_but_not_reordered(bank, maths):
@@ -87,3 +102,19 @@ def test_a_change_is_rolled_back_if_it_cannot_be_audited(db, monkeypatch):
     with pytest.raises(OSError, match="disk full"):
         create_bank(OPERATOR, "new")
     assert not Bank.objects.exists()
+
+
+def test_a_framework_is_extended_by_command_and_keeps_what_it_had(bank, command, tmp_path):
+    more = 'domains.L={name="Reading", subdomains=["Poems", "mixed"], demands=["Identify"]}'
+    (tmp_path / "more.toml").write_text(f"{more}\n{FRAMEWORK}")
+    for _again in range(2):
+        domains = command("framework", "main", "--add", tmp_path / "more.toml")["domains"]
+        assert [domain["code"] for domain in domains] == ["M", "L", "N", "G"]
+        assert domains[1]["subdomains"] == ["Descriptive", "Mixed", "Depictive", "Poems"]
+
+
+def test_a_bank_is_created_through_the_api_with_the_domains_that_another_shows(bank, client):
+    client.force_login(User.objects.create(username="root", is_superuser=True))
+    wanted = {"bank": "copy", "domains": client.get("/api/banks/main/").json()["domains"][1:]}
+    made = client.post("/api/banks/", wanted, content_type="application/json").json()
+    assert made["domains"] == wanted["domains"]

@@ -108,3 +108,10 @@ def test_its_commands_and_health_checks_work_with_files_on_s3(described, bucket,
         site.json("erase-persons", "demo", "--batch", "typed")
         assert site.json("backup", "backup.zip")["files"] == site.json("verify")["files"] > 0
     assert not (site.home / "files").exists()
+
+
+def test_a_bucket_that_refuses_is_named_without_a_traceback(bucket, tmp_path):
+    site = Installation(tmp_path, **bucket | {"S3_BUCKET": "missing"})
+    done = site.call("verify")
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "bucket that holds the files" in done.stderr and "NoSuchBucket" in done.stderr

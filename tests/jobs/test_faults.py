@@ -9,6 +9,7 @@ from redis import Redis
 
 from tests import services
 from tests.installation import Installation, api_client, finished
+from tests.one_process import run_all
 from tests.samples import item_table, wide_answers
 from tests.services import wait_until
 
@@ -30,9 +31,9 @@ class Rig:
         header, *rows = item_table().splitlines()
         table = [f"{header},status", *(f"{row},approved" for row in rows)]
         (folder / "items.csv").write_text("\n".join(table))
-        self.installation.json("create-bank", "main")
-        self.installation.json("import-items", "main", "items.csv")
-        self.token, self.home = self.installation.administrator_token(), self.installation.home
+        bank = ("create-bank main", "import-items main items.csv")
+        made = run_all(self.installation, *bank, "create-user admin --admin", "create-token admin")
+        self.token, self.home = made[-1]["token"], self.installation.home
         self.jobs = []
 
     @contextmanager
@@ -74,6 +75,8 @@ def test_the_embedded_server_loses_and_doubles_nothing(tmp_path):
     rig = Rig(tmp_path)
     with ExitStack() as running:
         server = running.enter_context(rig.serving())
+        assert server.url.startswith("http://127.0.0.1:")
+        assert "Another server" in rig.installation.call("serve", "--port", 0).stderr
         for moment in MOMENTS:
             rig.pause(moment)
             server.kill()

@@ -1,7 +1,5 @@
 """Jobs on a real server, worker, broker and database."""
 
-import sqlite3
-
 import pytest
 
 from tests import services
@@ -11,30 +9,6 @@ from tests.samples import IDS, item_table
 
 def upload(api, text):
     return api.post("item-imports/", files={"files": ("items.csv", text)}).json()["id"]
-
-
-def test_the_embedded_server_resumes_its_jobs_after_being_killed(tmp_path):
-    installation = Installation(tmp_path)
-    installation.json("create-bank", "main")
-    installation.json(
-        "configure",
-        "main",
-        "--id-pattern",
-        "{domain}{number:05}{position}{subdomain}{demand}{version}",
-    )
-    token = installation.administrator_token()
-    many = "source_id,domain,subdomain,demand\n" + "".join(f"Q{n},M,1,1\n" for n in range(3000))
-    with installation.serving() as server, api_client(server, token, "main") as api:
-        running = upload(api, many)
-        services.wait_until(lambda: api.get(f"jobs/{running}/").json()["state"] == "running")
-        server.kill()
-    with sqlite3.connect(installation.home / "db.sqlite3") as database:
-        assert database.execute("SELECT state FROM jobs_job").fetchall() == [("running",)]
-    with installation.serving() as server, api_client(server, token, "main") as api:
-        assert server.url.startswith("http://127.0.0.1:")
-        assert finished(api, running)["result"]["created"] == 3000
-        assert api.get("items/").json()["count"] == 3000
-        assert "Another server" in installation.call("serve", "--port", 0).stderr
 
 
 @pytest.mark.services

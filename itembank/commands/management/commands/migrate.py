@@ -20,5 +20,5 @@ class Command(migrate.Command):
                 raise CommandError(error) from error
             special = ("app_label", "plan", "check_unapplied", "fake", "fake_initial", "prune")
             if schema.is_blank and not any(options[name] for name in special):
-                create_tables(schema)
+                create_tables(schema, schema.known)
             super().handle(*args, **options)

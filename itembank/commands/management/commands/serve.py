@@ -44,16 +44,16 @@ class Command(ProductCommand):
         return {}
 
     def _links(self, address: str, demo: bool) -> list[str]:
-        lines = []
+        lines, public = [], settings.URL or address
         if demo:
             from itembank.demo.building import demo_account
 
             code = users.demo_code(demo_account(self.say))
             lines.append(
-                _("Open the demo bank: {link}").format(link=address + reverse("demo", args=[code]))
+                _("Open the demo bank: {link}").format(link=public + reverse("demo", args=[code]))
             )
         if users.needs_administrator():
-            link = f"{address}{reverse('setup')}?code={users.setup_code()}"
+            link = f"{public}{reverse('setup')}?code={users.setup_code()}"
             lines.append(_("Create the administrator: {link}").format(link=link))
         running = _("itembank runs at {address}/ with its data in {home}. Ctrl-C stops it.")
         return [*lines, running.format(address=address, home=settings.HOME)]
