@@ -3,11 +3,13 @@
 There is a 0/1 variable for each form and item, and a level and a spread for the objective.
 """
 
+import time
+from dataclasses import replace
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
 
@@ -15,6 +17,15 @@ from calibration.assembly.specification import Demand, Specification
 
 # Parameters are estimates, so closer than this share is not worth the solver's time.
 CLOSE_ENOUGH = 0.02
+SPARE = 3  # a shortlist has about so many times the items that the forms need
+OPTIMAL, INFEASIBLE = 0, 2
+_ROUNDING = 1e-9
+
+
+class _Program(NamedTuple):
+    constraints: list[LinearConstraint]
+    costs: tuple[float, float] = (0, 0)  # of the level and the spread
+    least_spread: float = 0
 
 
 def constraints_of(wanted: Specification) -> dict[Demand, LinearConstraint]:
@@ -46,25 +57,55 @@ def satisfy(
     wanted: Specification, constraints: list[LinearConstraint], seconds: float
 ) -> OptimizeResult:
     """Any forms that meet the constraints."""
-    return _solve(wanted, constraints, seconds, costs=(0, 0))
+    return _solve(wanted, _Program(constraints), seconds)
 
 
-def optimise(
-    wanted: Specification, constraints: list[LinearConstraint], seconds: float
-) -> OptimizeResult:
+def optimise(wanted: Specification, seconds: float) -> OptimizeResult:
+    """A large pool is first tried on a shortlist, whose forms stand if a bound proves them good."""
+    deadline, program = time.monotonic() + seconds, _program(wanted)
+    found = OptimizeResult(x=None)
+    if len(wanted.items) > 2 * SPARE * wanted.length * wanted.forms:
+        bound, shortlist = _relaxed(wanted, seconds / 4)
+        found = _solve(wanted, program, seconds / 2, most=shortlist)
+        if found.x is not None and found.fun - bound <= CLOSE_ENOUGH * abs(found.fun) + _ROUNDING:
+            return OptimizeResult(x=found.x, status=OPTIMAL)
+    whole = _solve(wanted, program, deadline - time.monotonic())
+    if found.x is not None and (whole.x is None or found.fun < whole.fun):
+        return OptimizeResult(x=found.x, status=whole.status)
+    return whole
+
+
+def _relaxed(wanted: Specification, seconds: float) -> tuple[float, NDArray[np.bool_]]:
+    """The mean of any forms is one form of fractions of items, so the best such form is a bound.
+
+    The shortlist has its items, and those that it takes when the fractions must be smaller.
+    """
+    one, share = replace(wanted, forms=1), min(wanted.max_uses / wanted.forms, 1)
+    program = _program(one)
+    best, wider = (
+        _solve(one, program, seconds / 2, most, whole=False) for most in (share, share / SPARE)
+    )
+    shortlist = np.zeros(len(wanted.items), bool)
+    for result in best, wider:
+        if result.status == OPTIMAL:
+            shortlist |= result.x[:-2] > _ROUNDING
+    return best.fun if best.status == OPTIMAL else -np.inf, shortlist
+
+
+def _program(wanted: Specification) -> _Program:
+    constraints = list(constraints_of(wanted).values())
     if not wanted.information.any():
-        return satisfy(wanted, constraints, seconds)
+        return _Program(constraints)
     reached = _for_each_form(wanted, wanted.information.T)
     if len(wanted.target):
         excess = _constraint(reached, -np.inf, np.tile(wanted.target, wanted.forms), spread=-1)
-        slack = CLOSE_ENOUGH * max(wanted.target)
-        return _solve(wanted, [*constraints, excess], seconds, (0, 1), least_spread=slack)
+        return _Program([*constraints, excess], (0, 1), CLOSE_ENOUGH * max(wanted.target))
     goals = [_constraint(reached, 0, np.inf, level=-1)]
     points = len(wanted.theta)
     by_form = [reached[form * points : (form + 1) * points] for form in range(wanted.forms)]
     goals += [_constraint(a - b, -np.inf, 0, spread=-1) for a, b in permutations(by_form, 2)]
     slack = CLOSE_ENOUGH * wanted.length * wanted.information.mean()
-    return _solve(wanted, constraints + goals, seconds, (-1, 1), least_spread=slack)
+    return _Program(constraints + goals, (-1, 1), slack)
 
 
 def _for_each_form(wanted: Specification, rows: Any) -> sparse.csr_array:
@@ -80,16 +121,19 @@ def _constraint(
 
 def _solve(
     wanted: Specification,
-    constraints: list[LinearConstraint],
+    program: _Program,
     seconds: float,
-    costs: tuple[float, float],
-    least_spread: float = 0,
+    most: ArrayLike = 1,
+    *,
+    whole: bool = True,
 ) -> OptimizeResult:
-    zeros = np.zeros(wanted.forms * len(wanted.items))
+    """A form has at `most` so much of each item."""
+    upper = np.tile(np.broadcast_to(most, len(wanted.items)), wanted.forms)
+    zeros = np.zeros(len(upper))
     return milp(
-        np.r_[zeros, costs],
-        constraints=constraints,
-        integrality=np.r_[zeros + 1, 0, 0],
-        bounds=Bounds(np.r_[zeros, 0, least_spread], np.r_[zeros + 1, np.inf, np.inf]),
+        np.r_[zeros, program.costs],
+        constraints=program.constraints,
+        integrality=np.r_[zeros + whole, 0, 0],
+        bounds=Bounds(np.r_[zeros, 0, program.least_spread], np.r_[upper, np.inf, np.inf]),
         options={"time_limit": max(seconds, 0), "mip_rel_gap": CLOSE_ENOUGH},
     )

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.assembly.program import constraints_of, optimise, satisfy
+from calibration.assembly.program import INFEASIBLE, OPTIMAL, constraints_of, optimise, satisfy
 from calibration.assembly.specification import Demand, Specification, violations
 from calibration.exceptions import CalibrationError
-
-_OPTIMAL, _INFEASIBLE = 0, 2
 
 
 class InfeasibleError(CalibrationError):
@@ -42,8 +40,8 @@ class Assembly:
 
 def assemble(wanted: Specification, seconds: float = 20) -> Assembly:
     """Naming the demands that conflict may take as many `seconds` again."""
-    result = optimise(wanted, list(constraints_of(wanted).values()), seconds)
-    if result.status == _INFEASIBLE:
+    result = optimise(wanted, seconds)
+    if result.status == INFEASIBLE:
         raise InfeasibleError(_narrowed(wanted, seconds))
     if result.x is None:
         raise OutOfTimeError(f"No forms were found in {seconds:g} seconds. There may be some.")
@@ -51,13 +49,13 @@ def assemble(wanted: Specification, seconds: float = 20) -> Assembly:
     if broken := violations(wanted, chosen):
         raise CalibrationError(f"The solver's forms break these demands: {broken}.")
     forms = (Form(tuple(f), tuple(wanted.information[f].sum(axis=0).tolist())) for f in chosen)
-    return Assembly(tuple(forms), result.status == _OPTIMAL)
+    return Assembly(tuple(forms), result.status == OPTIMAL)
 
 
 def conflict(wanted: Specification, seconds: float = 5) -> list[Demand]:
     """Demands that are proven not to go together, or none."""
     result = satisfy(wanted, list(constraints_of(wanted).values()), seconds)
-    return _narrowed(wanted, seconds) if result.status == _INFEASIBLE else []
+    return _narrowed(wanted, seconds) if result.status == INFEASIBLE else []
 
 
 def _narrowed(wanted: Specification, seconds: float) -> list[Demand]:
@@ -65,6 +63,6 @@ def _narrowed(wanted: Specification, seconds: float) -> list[Demand]:
     constraints, deadline = constraints_of(wanted), time.monotonic() + seconds
     for demand in reversed(list(constraints)):
         rest = [constraint for other, constraint in constraints.items() if other != demand]
-        if satisfy(wanted, rest, (deadline - time.monotonic()) / 2).status == _INFEASIBLE:
+        if satisfy(wanted, rest, (deadline - time.monotonic()) / 2).status == INFEASIBLE:
             del constraints[demand]
     return list(constraints)

@@ -41,6 +41,19 @@ def test_a_form_is_as_good_as_the_best_of_all_combinations(seed):
     assert min(form.information) >= 0.98 * best  # the solver's gap
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_shortlist_of_a_larger_pool_loses_nothing(seed):
+    seconds = np.random.default_rng(seed).integers(20, 100, 24)
+    wanted = Specification(pool(24, seed), 3, seconds=seconds, max_seconds=130)
+    allowed = [list(f) for f in combinations(range(24), 3) if seconds[list(f)].sum() <= 130]
+    best = max(wanted.information[form].sum(axis=0).min() for form in allowed)
+    found = assemble(wanted)
+    assert found.optimal
+    assert min(found.forms[0].information) >= 0.98 * best
+    with pytest.raises(InfeasibleError):
+        assemble(replace(wanted, max_seconds=50))
+
+
 def test_parallel_forms_share_no_item_and_lie_just_above_the_target():
     wanted = Specification(pool(30), 6, forms=2, theta=[0], target=[2])
     first, second = assemble(wanted).forms
