@@ -23,7 +23,7 @@ from itembank.items.models import ItemVersion
 from itembank.items.serving import send_media
 from itembank.items.stimuli import find_stimulus
 from itembank.loop.filters import ItemFilter
-from itembank.parameters.history import carry_over
+from itembank.loop.revising import keep_parameters
 from itembank.reviews.access import reach_media
 
 FILTERS = [
@@ -148,7 +148,7 @@ class CarryOver(ItemView):
     @extend_schema(request=Reason)
     def post(self, request: Request, bank: str, id: str) -> Response:
         """Give this version the parameters of the one before it."""
-        carry_over(self.actor, self.item_version, self.given(Reason)["reason"])
+        keep_parameters(self.actor, self.item_version, self.given(Reason)["reason"])
         return Response(describe_item(self.item_version))
 
 

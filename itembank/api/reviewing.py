@@ -1,5 +1,7 @@
 """The review of one item. Guests come here, so items are found through `reviews.access`."""
 
+from typing import Any
+
 from django.urls import path
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -13,17 +15,38 @@ from itembank.api.reviews import Reviewed
 from itembank.api.shapes.reviews import DossierShape
 from itembank.banks.permissions import Can
 from itembank.errors import Refusal
+from itembank.items.lookup import find_versions
 from itembank.items.models import ItemVersion
-from itembank.reviews import assigning, comments, deciding
+from itembank.reviews import approval, assigning, comments, deciding
 from itembank.reviews.access import reach_version
 from itembank.reviews.dossier import dossier_of
 from itembank.reviews.models import Outcome
 
 
-class Sending(Reviewed):
+class Appointing(serializers.Serializer):
     reviewer = serializers.CharField(default=None, help_text="A user name. Without one, anyone.")
     due = serializers.DateField(default=None)
     answer_first = serializers.BooleanField(default=False)
+
+
+class Sending(Reviewed, Appointing):
+    pass
+
+
+class ReviewedItem(Reviewed):
+    id = serializers.CharField()
+
+
+class ReviewedItems(serializers.Serializer):
+    items = ReviewedItem(many=True, allow_empty=False, help_text="As the item list gives them.")
+
+
+class SendingItems(ReviewedItems, Appointing):
+    pass
+
+
+def _appointment(reviewer: str | None, **terms: Any) -> assigning.Appointment | None:
+    return assigning.appointment(find_user(reviewer) if reviewer else None, **terms)
 
 
 class FirstAnswer(Reviewed):
@@ -73,12 +96,41 @@ class Send(ReviewView):
     def post(self, request: Request, bank: str, id: str) -> Response:
         """Send a draft for review, or assign a reviewer to it."""
         version, given = self.item_version, self.given(Sending)
-        revision, name = given.pop("revision"), given.pop("reviewer")
-        if not name and any(given.values()):
-            raise Refusal(_("Choose the reviewer to whom this applies."))
-        appointment = assigning.Appointment(find_user(name), **given) if name else None
-        assigning.send_for_review(self.actor, self.bank, [(version, revision)], appointment)
+        sent = [(version, given.pop("revision"))]
+        assigning.send_for_review(self.actor, self.bank, sent, _appointment(**given))
         return self.dossier(version)
+
+
+@extend_schema(tags=["review"], responses={204: None})
+class ManyView(BankView):
+    def reviewed(self, items: list[dict[str, Any]]) -> approval.Reviewed:
+        ids = [item["id"] for item in items]
+        versions = find_versions(self.bank, ids)
+        if len(versions) < len(ids):
+            raise Refusal(_("Name each item once."))
+        return [(version, item["revision"]) for version, item in zip(versions, items, strict=True)]
+
+
+class SendMany(ManyView):
+    serializer_class = SendingItems
+    write_needs = Can.WRITE
+
+    def post(self, request: Request, bank: str) -> Response:
+        """Send all of these drafts for review, or none."""
+        given = self.given(SendingItems)
+        sent = self.reviewed(given.pop("items"))
+        assigning.send_for_review(self.actor, self.bank, sent, _appointment(**given))
+        return Response(status=204)
+
+
+class ApproveMany(ManyView):
+    serializer_class = ReviewedItems
+    write_needs = Can.REVIEW
+
+    def post(self, request: Request, bank: str) -> Response:
+        """Approve all of these versions, or none if one has changed since you read it."""
+        approval.approve(self.actor, self.bank, self.reviewed(self.given(ReviewedItems)["items"]))
+        return Response(status=204)
 
 
 class Answer(ReviewView):
@@ -130,6 +182,8 @@ class Thread(ReviewView):
 
 
 urlpatterns = [
+    path("review/send/", SendMany.as_view()),
+    path("review/approve/", ApproveMany.as_view()),
     path("items/<str:id>/review/", Review.as_view()),
     path("items/<str:id>/review/send/", Send.as_view()),
     path("items/<str:id>/review/answer/", Answer.as_view()),

@@ -1,4 +1,3 @@
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -50,7 +49,7 @@ class CloseTask(BankView):
     @extend_schema(responses={204: None})
     def post(self, request: Request, bank: str, pk: int) -> Response:
         """Record what you found."""
-        task = get_object_or_404(tasks.pending_tasks(self.bank), pk=pk)
+        task = tasks.find_task(self.bank, pk)
         tasks.close_task(self.actor, task, self.given(Verdict)["verdict"])
         return Response(status=204)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from itembank.errors import Refusal
 from itembank.items import markup
-from itembank.items.formats import Essay, Response, check_points
+from itembank.items.formats import Essay, Response, ShortAnswer, check_points
 
 MAX_CHARACTERS = 1_000_000
 Fraction = Annotated[float, Meta(ge=0, le=1)]
@@ -96,7 +96,16 @@ class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             raise Refusal(_("An item can hold a million characters at most."))
         # A question needs a page to stand on.
         pages = self.pages or (("",) if any(self.html) else ())
-        return replace(self, pages=pages).map_html(lambda html: html and markup.sanitise(html))
+        response = self.response
+        if isinstance(response, ShortAnswer):
+            accepted = tuple(map(markup.printable, response.accepted))
+            try:
+                response = replace(
+                    response, accepted=accepted, unit=markup.printable(response.unit)
+                )
+            except ValueError as error:
+                raise Refusal(str(error)) from error
+        return replace(self, pages=pages, response=response).map_html(markup.sanitise)
 
     def to_json(self) -> dict[str, Any]:
         return msgspec.json.decode(msgspec.json.encode(self))

@@ -131,13 +131,13 @@ def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkCha
 
 @transaction.atomic
 def apply(
-    actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkChange, token: str
+    actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkChange, token: str | None
 ) -> Preview:
-    """Does all that the preview with this token showed, or nothing."""
+    """Does all that the preview with this token showed, or nothing. None asks for no preview."""
     require(actor, bank, Can.WRITE)
     bank.lock()
     planned = preview(actor, bank, versions, change)
-    if planned.token != token:
+    if token not in (None, planned.token):
         raise Conflict(_("The items or the change differ from the preview. Look at it again."))
     effects = planned.effects
     if described := [(e.version.item, change.attributes) for e in effects if e.difference]:

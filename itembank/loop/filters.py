@@ -253,6 +253,14 @@ class ItemFilter(filters.FilterSet):
         return self.listing.among(versions, field.entries.filter(**{lookup: value}))
 
 
+def filters_in(query: str) -> dict[str, str]:
+    """From a text such as "domain=M&tag=old". One without a value would widen the list."""
+    pairs = parse_qsl(query, keep_blank_values=True)
+    if bare := [name for name, value in pairs if not value] or ([] if pairs else [query]):
+        raise Refusal(gettext("The filter “{name}” has no value.").format(name=bare[0][:80]))
+    return dict(pairs)
+
+
 def in_need(bank: Bank, versions: VersionQuerySet, need: str) -> VersionQuerySet:
     """`need` is a key of NEEDS."""
     in_use = versions.exclude(status=Status.RETIRED)

@@ -17,7 +17,9 @@ from itembank.items.models import ItemVersion, Status
 from itembank.items.versions import Draft, correct_key, save_draft
 from itembank.parameters.history import carry_over, current_records
 from itembank.reviews.models import Task
-from itembank.reviews.tasks import open_tasks
+from itembank.reviews.tasks import open_tasks, settle
+
+_KEEPING = "carry_over"  # the kind of task
 
 
 class Consequence(StrEnum):
@@ -62,13 +64,18 @@ def revise_keeping_parameters(
         raise Refusal(_("Say why the parameters still hold."))
     revised = save_draft(actor, version, draft, revision=version.revision)
     if Can.MAINTAIN in granted(actor, version.item.bank):
-        carry_over(actor, revised, reason)
+        keep_parameters(actor, revised, reason)
     else:
         text = _("{name} says that the parameters of {id} still hold: {reason}")
-        _propose(
-            actor, revised, "carry_over", text.format(name=actor.name, id=version, reason=reason)
-        )
+        _propose(actor, revised, _KEEPING, text.format(name=actor.name, id=version, reason=reason))
     return revised
+
+
+@transaction.atomic
+def keep_parameters(actor: Actor, version: ItemVersion, reason: str) -> None:
+    """Carries them over, which settles a proposal to do so."""
+    carry_over(actor, version, reason)
+    settle(actor, version.tasks.filter(kind=_KEEPING), reason)
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from django.http.response import HttpResponseBase
 from django.urls import path
 from django.utils.translation import gettext
 
+from itembank.analyses.orders import rechecks
 from itembank.banks.permissions import Can
 from itembank.drift.models import Verdict
 from itembank.errors import Refusal
@@ -13,6 +14,8 @@ from itembank.items.lookup import find_version
 from itembank.items.models import UNAPPROVED, Item
 from itembank.items.serving import send_media
 from itembank.items.working_copies import own_copies, subject_of
+from itembank.jobs.queue import submit
+from itembank.loop.revising import keep_parameters
 from itembank.pages.attributes import facts_about
 from itembank.pages.base import POST, Visit, bank_page
 from itembank.parameters import history
@@ -20,6 +23,7 @@ from itembank.pools.models import ReleaseItem
 from itembank.pools.releases import releases_holding
 from itembank.responses.models import BatchItem
 from itembank.reviews.access import reach_media
+from itembank.reviews.approval import written_by
 from itembank.reviews.tasks import pending_tasks
 
 
@@ -33,6 +37,13 @@ def item(visit: Visit, id: str) -> HttpResponse:
         version=version,
         item=item,
         unapproved=version.status in UNAPPROVED,
+        wrote_it=version.status in UNAPPROVED
+        and bool(written_by(visit.actor, visit.bank, [version])),
+        may_keep_parameters=any(
+            each.version.number < version.number
+            and each.version.content.response == version.content.response
+            for each in adoptions
+        ),
         versions=item.versions.order_by("-number"),
         unsaved=own_copies(visit.actor, visit.bank, subject_of(item)).exists(),
         record=history.current_records([version]).get(version.pk),
@@ -74,8 +85,11 @@ def history_chart(visit: Visit, id: str) -> HttpResponse:
 @bank_page("items", Can.MAINTAIN, POST)
 def correct_key(visit: Visit, id: str) -> HttpResponse:
     key = visit.request.POST.get("key", "")
-    corrected = versions.correct_key(visit.actor, find_version(visit.bank, id), key)
-    saying = gettext("The key is corrected and stored answers are rescored. Calibrate again.")
+    wrong = find_version(visit.bank, id)
+    corrected = versions.correct_key(visit.actor, wrong, key)
+    for order in rechecks(wrong):
+        submit(visit.actor, visit.bank, order)
+    saying = gettext("The key is corrected, and stored answers are rescored.")
     return visit.redirect("item", corrected, saying=saying)
 
 
@@ -97,7 +111,7 @@ def retirement_news(item: Item) -> str:
 @bank_page("items", Can.MAINTAIN, POST)
 def carry_over(visit: Visit, id: str) -> HttpResponse:
     reason = visit.request.POST.get("reason", "")
-    history.carry_over(visit.actor, find_version(visit.bank, id), reason)
+    keep_parameters(visit.actor, find_version(visit.bank, id), reason)
     return visit.redirect("item", id, saying=gettext("The parameters are carried over."))
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
@@ -38,11 +37,7 @@ class SendForm(forms.Form):
     def appointment(self) -> assigning.Appointment | None:
         if not self.is_valid():
             raise Refusal(" ".join(f"{f.label}: {f.errors[0]}" for f in self if f.errors))
-        if self.cleaned_data["reviewer"]:
-            return assigning.Appointment(**self.cleaned_data)
-        if any(self.cleaned_data.values()):
-            raise Refusal(gettext("Choose the reviewer to whom this applies."))
-        return None
+        return assigning.appointment(**self.cleaned_data)
 
 
 def reviewed_in(visit: Visit) -> list[tuple[ItemVersion, int]]:
@@ -113,7 +108,7 @@ def task_list(visit: Visit) -> HttpResponse:
 
 @bank_page("tasks", Can.REVIEW, POST)
 def close_task(visit: Visit, pk: int) -> HttpResponse:
-    task = get_object_or_404(tasks.pending_tasks(visit.bank), pk=pk)
+    task = tasks.find_task(visit.bank, pk)
     tasks.close_task(visit.actor, task, visit.request.POST.get("verdict", ""))
     return visit.redirect("item", task.version, saying=gettext("The task is closed."))
 

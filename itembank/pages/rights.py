@@ -1,4 +1,4 @@
-"""Licences and their evidence, the rights of items and pictures, and what needs clarifying."""
+"""The rights of items and pictures, and what needs clarifying."""
 
 from typing import Any
 
@@ -12,38 +12,12 @@ from itembank.banks.models import Bank
 from itembank.banks.permissions import Can
 from itembank.errors import Refusal
 from itembank.items import markup
-from itembank.items.lookup import find_version, latest_versions
+from itembank.items.lookup import find_version, find_versions
 from itembank.items.media import find_media
-from itembank.items.models import Item, Media, Rights
-from itembank.items.rights import evidence, origin, terms, usability
-from itembank.pages.base import FORM, POST, Visit, attachment, attempt, bank_page, bound
-from itembank.pages.fields import DayField
-
-
-class TermsForm(forms.Form):
-    holder = forms.CharField(label=_("Rights holder"), required=False, max_length=1000)
-    licence = forms.CharField(
-        label=_("Licence"),
-        required=False,
-        max_length=1000,
-        help_text=_("Such as CC BY 4.0, or the name of a contract."),
-    )
-    purposes = forms.CharField(
-        label=_("Permitted purposes"),
-        required=False,
-        help_text=_("Separated by commas. With none, any purpose is permitted."),
-    )
-    until = DayField(label=_("Last day of use"), required=False)
-    evidence = forms.CharField(
-        label=_("Evidence"),
-        required=False,
-        widget=forms.Textarea({"rows": 3}),
-        help_text=_("Where the permission is on record."),
-    )
-
-
-class LicenceForm(TermsForm):
-    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+from itembank.items.models import Item, ItemVersion, Media, Rights
+from itembank.items.rights import origin, terms, usability
+from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
+from itembank.pages.licences import TermsForm, typed_terms
 
 
 class LicenceField(forms.ModelChoiceField):
@@ -85,12 +59,8 @@ class OriginForm(forms.Form):
         self.fields["computer"].help_text = _("Yes, no, or what would have to change.")
 
 
-def _terms(purposes: str, **others: Any) -> terms.Terms:
-    return terms.Terms(purposes=tuple(purposes.split(",")), **others)
-
-
 def _chosen(shared: Rights | None, **typed: Any) -> terms.Terms | Rights:
-    return shared if shared and not any(typed.values()) else _terms(**typed)
+    return shared if shared and not any(typed.values()) else typed_terms(**typed)
 
 
 @bank_page("rights")
@@ -108,75 +78,13 @@ def concerns(visit: Visit) -> HttpResponse:
 @bank_page("rights", Can.MAINTAIN, POST)
 def apply_licence(visit: Visit) -> HttpResponse:
     form, ids = ApplyForm(visit.bank, visit.request.POST), visit.request.POST.getlist("ticked")
-    items = list(visit.bank.items.filter(versions__structured_id__in=ids).distinct())
+    items = [version.item for version in find_versions(visit.bank, ids)]
     if not items or not form.is_valid():
         raise Refusal(gettext("Tick some items and choose a licence."))
     terms.set_rights(visit.actor, visit.bank, items, None, form.cleaned_data["shared"])
     count = len(items)
     saying = ngettext("{count} item has the licence.", "{count} items have the licence.", count)
     return visit.redirect("rights", saying=saying.format(count=count))
-
-
-@bank_page("rights")
-def licences(visit: Visit) -> HttpResponse:
-    return visit.render("rights/licences.html", page=visit.paginate(terms.licences(visit.bank)))
-
-
-@bank_page("rights", Can.MAINTAIN, FORM)
-def new_licence(visit: Visit) -> HttpResponse:
-    def save(**typed: Any) -> HttpResponse:
-        rights = terms.add_licence(visit.actor, visit.bank, _terms(**typed))
-        return visit.redirect("licence", rights.pk, saying=gettext("The licence is saved."))
-
-    form = bound(TermsForm, visit.request)
-    return attempt(form, save) or visit.render(
-        "parts/form_page.html",
-        form=form,
-        title=_("New licence"),
-        lead=_("Record it once, and give it to any number of items and pictures."),
-        button=_("Save licence"),
-    )
-
-
-@bank_page("rights", methods=FORM, to_post=Can.MAINTAIN)
-def licence(visit: Visit, pk: int) -> HttpResponse:
-    rights = terms.find_rights(visit.bank, pk)
-
-    def save(revision: int, **typed: Any) -> HttpResponse:
-        terms.edit_licence(visit.actor, rights, _terms(**typed), revision=revision)
-        return visit.redirect("licence", pk, saying=gettext("The licence is saved."))
-
-    now = forms.model_to_dict(rights) | {"purposes": ", ".join(rights.purposes)}
-    form = bound(LicenceForm, visit.request, initial=now)
-    return attempt(form, save) or visit.render(
-        "rights/licence.html",
-        rights=rights,
-        form=form,
-        page=visit.paginate(latest_versions(visit.bank).filter(item__rights=rights), 20),
-        limit=evidence.MAX_MEGABYTES,
-    )
-
-
-@bank_page("rights", Can.MAINTAIN, POST)
-def add_evidence(visit: Visit, pk: int) -> HttpResponse:
-    rights = terms.find_rights(visit.bank, pk)
-    if "file" not in visit.request.FILES:
-        raise Refusal(gettext("Choose a file."))
-    evidence.add_evidence(visit.actor, rights, visit.request.FILES.getlist("file")[0])
-    return visit.redirect("licence", pk, saying=gettext("The file is kept as evidence."))
-
-
-@bank_page("rights", Can.MAINTAIN)
-def download_evidence(visit: Visit, pk: int) -> HttpResponse:
-    file = evidence.find_evidence(visit.bank, pk)
-    return attachment(file.name, evidence.read_evidence(visit.actor, file))
-
-
-@bank_page("rights", Can.MAINTAIN, POST)
-def remove_evidence(visit: Visit, pk: int) -> HttpResponse:
-    file = evidence.find_evidence(visit.bank, pk)
-    evidence.remove_evidence(visit.actor, file)
-    return visit.redirect("licence", file.rights_id, saying=gettext("The file is deleted."))
 
 
 @bank_page("items", Can.MAINTAIN, FORM)
@@ -203,7 +111,8 @@ def media_rights(visit: Visit, name: str) -> HttpResponse:
         return visit.redirect("media-rights", name, saying=gettext("The rights are saved."))
 
     form = bound(OwnerForm, visit.request, owner=media)
-    showing = latest_versions(visit.bank).filter(item__in=media.uses.values("version__item"))
+    items = media.uses.values("version__item")
+    showing = ItemVersion.objects.filter(item__in=items, is_latest=True).in_order()
     is_picture = markup.tag_for(name) == "img"
     return attempt(form, save) or visit.render(
         "rights/media.html",
@@ -236,12 +145,6 @@ def edit_origin(visit: Visit, id: str) -> HttpResponse:
 urlpatterns = [
     path("rights/", concerns, name="rights"),
     path("rights/apply/", apply_licence, name="apply-licence"),
-    path("licences/", licences, name="licences"),
-    path("licences/new/", new_licence, name="new-licence"),
-    path("licences/<int:pk>/", licence, name="licence"),
-    path("licences/<int:pk>/evidence/", add_evidence, name="add-evidence"),
-    path("evidence/<int:pk>/", download_evidence, name="evidence"),
-    path("evidence/<int:pk>/remove/", remove_evidence, name="remove-evidence"),
     path("items/<str:id>/rights/", item_rights, name="edit-rights"),
     path("items/<str:id>/origin/", edit_origin, name="edit-origin"),
     path("media/<str:name>/rights/", media_rights, name="media-rights"),

@@ -29,6 +29,15 @@ class Appointment:
     answer_first: bool = False
 
 
+def appointment(
+    reviewer: User | None, due: date | None = None, answer_first: bool = False
+) -> Appointment | None:
+    """None leaves the review to anyone."""
+    if reviewer is None and (due or answer_first):
+        raise Refusal(_("Choose the reviewer to whom this applies."))
+    return Appointment(reviewer, due, answer_first) if reviewer else None
+
+
 def possible_reviewers(actor: Actor, bank: Bank) -> QuerySet[User]:
     """Only a maintainer may name a guest, since that shows items to someone outside the team."""
     can = Can.DECIDE if Can.MAINTAIN in granted(actor, bank) else Can.REVIEW

@@ -11,9 +11,10 @@ from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
-from itembank.errors import Conflict, Refusal
+from itembank.errors import Conflict, NotFound, Refusal
 from itembank.items.models import Status
 from itembank.reviews.models import Task
+from itembank.reviews.remarks import remark
 
 ALARM = "drift"  # the kind of task that only a decision closes
 
@@ -33,6 +34,12 @@ def pending_tasks(bank: Bank) -> QuerySet[Task]:
     )
 
 
+def find_task(bank: Bank, pk: int) -> Task:
+    if task := pending_tasks(bank).filter(pk=pk).first():
+        return task
+    raise NotFound(_("The bank has no open task {number}.").format(number=pk))
+
+
 def settle(actor: Actor, tasks: QuerySet[Task], verdict: str) -> int:
     """Closes those that are open, as part of an operation that checks and audits."""
     return tasks.filter(closed_at=None).update(
@@ -44,10 +51,10 @@ def settle(actor: Actor, tasks: QuerySet[Task], verdict: str) -> int:
 def close_task(actor: Actor, task: Task, verdict: str) -> None:
     bank = task.version.item.bank
     require(actor, bank, Can.REVIEW)
-    if not verdict.strip():
+    if not (verdict := remark(verdict)):
         raise Refusal(_("Say what you found."))
     if task.kind == ALARM:
         raise Refusal(_("A drift alarm needs a maintainer's decision, on the item's drift page."))
-    if not settle(actor, Task.objects.filter(pk=task.pk), verdict.strip()):
+    if not settle(actor, Task.objects.filter(pk=task.pk), verdict):
         raise Conflict(_("This task is closed already."))
     audit.record(actor, bank, "closed a task on", task.version, kind=task.kind, verdict=verdict)

@@ -8,8 +8,9 @@ from itembank.items.duplicates import twins_among, twins_of
 from itembank.items.enemies import make_enemies
 from itembank.items.saves import last_save
 from itembank.items.sheets import Sheet
-from itembank.items.versions import retire
+from itembank.items.versions import NewItem, create_items, retire
 from itembank.loop.advice import advise
+from tests.builders import draft
 from tests.imports.items.importing import CLASSIFIED, run, table
 from tests.loop.finding import write
 
@@ -53,3 +54,17 @@ def test_planted_twins_are_found_with_a_few_comparisons_for_each_item(bank, monk
     arriving = [(str(n), Content(question=" ".join(words))) for n, words in enumerate(texts)]
     assert twins_among(bank, arriving, set()) == [(str(400 + n), str(n)) for n in range(100)]
     assert len(compared) <= duplicates.COMPARED * len(texts)
+
+
+def test_an_item_among_many_alike_is_compared_with_the_newest_few(bank, maths):
+    new = NewItem(draft(maths, question=TRAIN))
+    first, *rest = create_items(OPERATOR, bank, [new] * (duplicates.CROWD + 10))
+    twins = {twin.version for twin in twins_of(bank, first.content, first.item_id)}
+    assert len(twins) == duplicates.COMPARED and twins <= set(rest[-duplicates.CROWD :])
+
+
+def test_the_marks_stay_those_that_banks_have_stored():
+    assert duplicates.marks_of(1, Content(question=TRAIN))[:2] == [
+        223455161248466247,
+        117020434259470373,
+    ]

@@ -64,3 +64,9 @@ def test_typed_text_stays_text(text):
 )
 def test_terse_latex_means_what_it_means_to_tex(latex, part):
     assert part in markup.sanitise(markup.formula(latex, False))
+
+
+@given(text=st.text('<>/p&;a \xa0\r\n\x00\x0b\x7f\x85\ufeff"é'), wrapped=st.booleans())
+def test_text_that_skips_the_parser_is_what_the_parser_would_give(text, wrapped):
+    html = f"<p>{text}</p>" if wrapped else text
+    assert markup.sanitise(html) == markup.printable(markup._CLEANER.clean(html))

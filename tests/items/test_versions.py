@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from itembank.accounts.actors import OPERATOR
 from itembank.banks.administration import configure
 from itembank.errors import Conflict, Forbidden, Refusal
-from itembank.items.formats import SingleChoice
+from itembank.items.formats import ShortAnswer, SingleChoice
 from itembank.items.lookup import find_version
 from itembank.items.models import IssuedId, ItemVersion
 from itembank.items.versions import Draft, correct_key, retire, save_draft
@@ -167,3 +167,8 @@ def test_random_edits_never_change_a_frozen_version_or_reuse_an_id(bank, maths, 
             assert issued.setdefault(text, version) == version
     assert len(frozen) > 5
     assert {v.structured_id for v in ItemVersion.objects.all()} <= set(issued)
+
+
+def test_accepted_answers_hold_no_control_characters(maths):
+    [version] = make_items(maths, response=ShortAnswer(("a\x00b",), unit="k\x0bm"))
+    assert version.content.response == ShortAnswer(("a b",), unit="k m")

@@ -70,10 +70,10 @@ def body(response):
     return b"".join(response.streaming_content) if response.streaming else response.content
 
 
-def visit_all(client, target, methods=METHODS):
-    """For each route, its statuses and all that it sent."""
+def visit_all(client, target, methods=METHODS, matching=""):
+    """For each route that matches, its statuses and all that it sent."""
     values = {"bank": "main", "id": target.version, "name": target.picture, "thread": target.thread}
-    for route in set(routes()) - {"sign-out/", "api/schema/"}:
+    for route in filter(re.compile(matching).search, set(routes()) - {"sign-out/", "api/schema/"}):
         path = "/" + re.sub(r"<\w+:(\w+)>", lambda field: str(values.get(field[1], 1)), route)
         responses = [getattr(client, method)(path) for method in methods]
         statuses = {response.status_code for response in responses} - {405}
@@ -97,9 +97,10 @@ def test_no_route_shows_a_guest_anything_of_another_item(guest, theirs, other):
 
 
 def test_an_assigned_item_opens_its_review_and_nothing_else(guest, theirs, other):
-    visits = list(visit_all(guest, theirs))
+    """The routes that name no item or file answer as in the test above."""
+    visits = list(visit_all(guest, theirs, matching=r":(id|name)>"))
     assert [route for route, _statuses, sent in visits if SECRET in sent] == []
-    assert reached(visits) == OWN | OF_ASSIGNED_ITEMS
+    assert reached(visits) == OF_ASSIGNED_ITEMS
 
 
 def test_no_route_gives_the_key_away_before_the_guest_has_answered(maths, guest):

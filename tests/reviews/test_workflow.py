@@ -238,13 +238,13 @@ def test_the_whole_review_works_through_the_api(maths, signed_in):
     assert author.get("/api/banks/main/notices/").json()["count"] == 2
 
 
-@pytest.mark.parametrize("page", ["queue/", "review/", "assignments/", "items/M0011111/review/"])
-def test_the_number_of_queries_does_not_grow_with_the_work(maths, signed_in, page):
+def test_the_number_of_queries_does_not_grow_with_the_work(maths, signed_in):
     client, counts = signed_in("maintainer"), []
     for more in (2, 5):
         for version in make_items(maths, more, approved=False):
             send(version, client.actor)
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(f"/banks/main/{page}").status_code == 200
-        counts.append(len(queries))
-    assert counts[0] == counts[1]
+        for page in ("queue/", "review/", "assignments/", "items/M0011111/review/"):
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(f"/banks/main/{page}").status_code == 200
+            counts.append((page, len(queries)))
+    assert counts[:4] == counts[4:]
