@@ -7,6 +7,7 @@ from itembank.analyses.orders import classical_order
 from itembank.banks.permissions import Can
 from itembank.pages.base import POST, Visit, bank_page
 from itembank.pages.runs import run_context
+from itembank.parameters.models import Scale
 
 
 @bank_page("responses")
@@ -19,10 +20,11 @@ def batch_list(visit: Visit) -> HttpResponse:
 def batch(visit: Visit, pk: int) -> HttpResponse:
     """With its newest item analysis or, until there is one, the number of answers to each item."""
     found = get_object_or_404(visit.bank.batches, pk=pk)
+    shown = {"batch": found, "has_scale": Scale.objects.filter(domain__bank=visit.bank).exists()}
     if report := found.runs.filter(kind=Kind.CLASSICAL, domain=None).first():
-        return visit.render("responses/batch.html", batch=found, **run_context(visit, report))
+        return visit.render("responses/batch.html", **shown, **run_context(visit, report))
     rows = found.items.select_related("version__item").order_by("version__structured_id")
-    return visit.render("responses/batch.html", batch=found, page=visit.paginate(rows))
+    return visit.render("responses/batch.html", **shown, page=visit.paginate(rows))
 
 
 @bank_page("responses", Can.MAINTAIN, POST)
