@@ -84,7 +84,11 @@ class Choices:
         scored = len(self.selector.pool.items)
         if slot is Slot.PRETEST:
             barred = self.barred[:, scored:]
-            items = _best(barred + self.rng.random(barred.shape, np.float32))
+            # One draw mostly finds an open item, however many there are to pretest.
+            items = self.rng.integers(barred.shape[1], size=len(barred))
+            again = np.flatnonzero(barred[np.arange(len(items)), items])
+            noise = self.rng.random((len(again), barred.shape[1]), np.float32)
+            items[again] = _best(barred[again] + noise)
             return np.where(items == NO_ITEM, NO_ITEM, items + scored)
         lattice, quotas = self.selector.lattice, self.selector.quotas
         place = np.rint((theta - lattice[0]) / LATTICE_STEP).astype(np.intp)

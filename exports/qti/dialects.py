@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from lxml import etree
@@ -43,6 +44,7 @@ def identifier(item_id: str) -> str:
         return f"item-{item_id}"
 
 
+@cache
 def _kebab(name: str) -> str:
     return re.sub("[A-Z]", lambda match: f"-{match[0].lower()}", name)
 

@@ -20,6 +20,7 @@ class ReleaseScope(serializers.Serializer):
     pool = serializers.CharField(required=False, help_text="A saved pool, in place of a domain.")
     kind = serializers.ChoiceField(Kind.choices, default=Kind.POOL)
     purpose = serializers.CharField(default="", allow_blank=True)
+    length = serializers.IntegerField(required=False, help_text="Of a CAT; 30, or the pool's.")
     pilot = serializers.BooleanField(
         default=False, help_text="A form takes uncalibrated items too."
     )

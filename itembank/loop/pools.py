@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank, Domain
 from itembank.errors import Refusal
+from itembank.items.models import ItemVersion
 from itembank.loop.filters import ItemFilter
 from itembank.pools.blueprints import Blueprint
 from itembank.pools.cat_settings import CatSettings
@@ -27,7 +29,7 @@ def save_pool(actor: Actor, name: str, wanted: Definition, revision: int | None 
         raise Refusal(_("A filter looks like tag=algebra&b_max=1.")) from None
     given = {"domain": wanted.domain.code} | {k: v for k, v in given.items() if v and k != "sort"}
     chosen = ItemFilter.of_view(actor, wanted.domain.bank, given)
-    _item_ids(chosen, wanted.domain)
+    _matching(chosen, wanted.domain)
     chosen.data.pop("domain")
     return store_pool(actor, name, replace(wanted, query=chosen.query), revision)
 
@@ -37,7 +39,8 @@ def recipe_of(pool: Pool) -> Recipe:
     among = frozenset(pool.picked.values_list("pk", flat=True)) or None
     if pool.query:
         given = dict(parse_qsl(pool.query)) | {"domain": pool.domain.code}
-        among = _item_ids(ItemFilter(pool.bank, given), pool.domain)
+        matching = _matching(ItemFilter(pool.bank, given), pool.domain)
+        among = frozenset(matching.order_by().values_list("item", flat=True))
     return Recipe(
         pool.domain,
         purpose=pool.purpose,
@@ -49,16 +52,24 @@ def recipe_of(pool: Pool) -> Recipe:
 
 
 def recipe_for(
-    bank: Bank, domain: str | None = "", pool: str | None = "", **changes: Any
+    bank: Bank,
+    domain: str | None = "",
+    pool: str | None = "",
+    length: int | None = None,
+    **changes: Any,
 ) -> Recipe:
     """For a whole domain or a saved pool. Empty `changes` leave the recipe as it is."""
     if bool(domain) == bool(pool):
         raise Refusal(_("Name either a domain or a pool."))
     recipe = recipe_of(find_pool(bank, pool)) if pool else Recipe(bank.domain(str(domain)))
+    if length is not None:
+        settings = CatSettings.of(recipe.cat_settings.as_dict() | {"max_length": length})
+        recipe.blueprint.check_sums(recipe.domain, length)
+        recipe = replace(recipe, cat_settings=settings)
     return replace(recipe, **{name: value for name, value in changes.items() if value})
 
 
-def _item_ids(chosen: ItemFilter, domain: Domain) -> frozenset[int]:
+def _matching(chosen: ItemFilter, domain: Domain) -> QuerySet[ItemVersion]:
     try:
         versions = chosen.checked()
     except Refusal as refusal:
@@ -66,4 +77,4 @@ def _item_ids(chosen: ItemFilter, domain: Domain) -> frozenset[int]:
     if (other := chosen.form.cleaned_data["domain"]) != domain.code:
         message = _("The filter is for the domain {other}, and the pool for {domain}.")
         raise Refusal(message.format(other=other, domain=domain.code))
-    return frozenset(versions.values_list("item", flat=True))
+    return versions

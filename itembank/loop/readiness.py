@@ -143,7 +143,7 @@ def _blueprint(recipe: Recipe, selection: Selection) -> Check:
             count,
         )
         return Check(name, title, "warn", text.format(length=length, count=count))
-    return Check(name, title, "good", _("None is set. A saved pool can have one."))
+    return Check(name, title, "good", _("None is set."))
 
 
 def _health(recipe: Recipe, selection: Selection) -> Check:
@@ -171,8 +171,9 @@ def _precision(recipe: Recipe, selection: Selection) -> Check:
         "{mean_se:.2f} after {mean_length:.0f} items, and the most used item is in "
         "{max_exposure:.0%} of tests (N = {examinees:,})."
     ).format(good=GOOD_RELIABILITY, **vars(found))
-    good = found.reliability >= GOOD_RELIABILITY
-    return Check(name, title, "good" if good else "warn", " ".join([text, *test.notes(found)]))
+    notes = list(test.notes(found))
+    good = found.reliability >= GOOD_RELIABILITY and not notes
+    return Check(name, title, "good" if good else "warn", " ".join([text, *notes]))
 
 
 def _pretest(recipe: Recipe, selection: Selection) -> Check:

@@ -110,10 +110,10 @@ class AssemblyForm(BlueprintForm, DesignForm):
         help_text=_("4 gives a standard error of 0.5, and 9 of 0.33. Empty: as much as possible."),
     )
     uncalibrated = forms.IntegerField(
-        label=_("Uncalibrated items a form"),
+        label=_("Of these, uncalibrated"),
         min_value=0,
         required=False,
-        help_text=_("To pilot them. Empty: none, or all in a domain with no scale yet."),
+        help_text=_("The rest are anchors. Empty: none, or all in a domain with no scale yet."),
     )
     max_uses = forms.IntegerField(label=_("Forms an item may be in"), initial=1, min_value=1)
     search_seconds = forms.FloatField(
@@ -130,12 +130,12 @@ class PrintForm(forms.Form):
     copies = forms.IntegerField(
         label=_("Copies of each booklet"),
         min_value=1,
-        help_text=_("One for each person. The sheet has rows for all of them."),
+        help_text=_("One for each person. Unused copies in the sheet do no harm."),
     )
 
     def __init__(self, *args: Any, design: Design) -> None:
         count = len(design.booklets)
-        copies = min(ceil(design.report.get("persons", 1) / count), MOST_COPIES)
+        copies = min(ceil(design.report.get("persons", MOST_COPIES) / count), MOST_COPIES)
         super().__init__(*args, initial={"last": min(count, printing.AT_ONCE), "copies": copies})
 
 

@@ -19,7 +19,7 @@ from itembank.pages.blueprint_form import BlueprintForm
 from itembank.pages.simulations import numbered
 from itembank.pools.blueprints import Blueprint
 from itembank.pools.cat_settings import CatSettings
-from itembank.pools.models import Pool
+from itembank.pools.models import Pool, ReleaseItem
 from itembank.pools.saved import Definition, definition_of, delete_pool, find_pool
 
 
@@ -64,7 +64,21 @@ def pool(visit: Visit, name: str) -> HttpResponse:
     except Refusal as refusal:  # the filter names a tag or a class that is gone
         return visit.render("pools/pool.html", refusal=refusal, **context)
     page = visit.paginate(selection.taken)
+    context |= item_table(
+        [ReleaseItem(version=v, record=r, subdomain=v.subdomain.name) for v, r in page]
+    )
     return visit.render("pools/pool.html", page=page, left_out=selection.left_out, **context)
+
+
+def item_table(entries: list[ReleaseItem]) -> dict[str, Any]:
+    """For pools/items.html, which leaves out the columns that say nothing."""
+    records = [entry.record for entry in entries if entry.record]
+    return {
+        "rows": entries,
+        "sloped": any(record.a != 1 for record in records),
+        "guessed": any(record.c for record in records),
+        "controlled": any(entry.admission is not None for entry in entries),
+    }
 
 
 @bank_page("pools", Can.MAINTAIN, FORM)
@@ -98,7 +112,7 @@ def _edit(visit: Visit, now: Definition, existing: Pool | None = None) -> HttpRe
         saved = save_pool(visit.actor, name, wanted, revision)
         return visit.redirect("pool", saved.name, saying=gettext("The pool is saved."))
 
-    for simulation in numbered(visit, "like")[:1]:
+    if simulation := next(iter(numbered(visit, "like")), None):
         now = _as_simulated(now, simulation.request)
     initial: dict[str, Any] = {
         "purpose": now.purpose,
@@ -117,7 +131,12 @@ def _edit(visit: Visit, now: Definition, existing: Pool | None = None) -> HttpRe
     )
     form.fields["name"].disabled = bool(existing)
     return attempt(form, save) or visit.render(
-        "pools/edit.html", form=form, pool=existing, domain=now.domain, query=now.query
+        "pools/edit.html",
+        form=form,
+        pool=existing,
+        domain=now.domain,
+        query=now.query,
+        simulation=simulation,
     )
 
 

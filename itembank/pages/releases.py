@@ -12,13 +12,16 @@ from itembank.accounts.tokens import MAX_DAYS
 from itembank.banks.models import Bank, Domain
 from itembank.banks.permissions import Can
 from itembank.errors import Refusal
+from itembank.items import rights
+from itembank.items.models import ItemVersion
 from itembank.loop.pools import recipe_for
 from itembank.loop.readiness import check_release
 from itembank.pages import cat_form
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.fields import domain_field
+from itembank.pages.pools import item_table
 from itembank.pools import delivery, releases
-from itembank.pools.cat_settings import CatSettings
+from itembank.pools.cat_settings import LONGEST, CatSettings
 from itembank.pools.comparison import compare_releases
 from itembank.pools.models import Kind, Release
 from itembank.pools.recipes import Recipe
@@ -33,6 +36,14 @@ class ScopeForm(forms.Form):
     kind = forms.ChoiceField(
         label=_("Kind"), choices=[*Kind.choices, (PILOT, _("Pilot form, with uncalibrated items"))]
     )
+    length = forms.IntegerField(
+        label=_("Test length"),
+        initial=CatSettings().max_length,
+        min_value=1,
+        max_value=LONGEST,
+        required=False,
+        help_text=_("For a CAT pool. A simulation tells how many items you need."),
+    )
     purpose = forms.CharField(
         label=_("Purpose"),
         required=False,
@@ -43,14 +54,14 @@ class ScopeForm(forms.Form):
         super().__init__(*args, **options)
         self.bank, self.pool = bank, pool
         if pool:
-            del self.fields["purpose"]
+            del self.fields["purpose"], self.fields["length"]
         else:
             self.fields = {"domain": domain_field(bank), **self.fields}
 
-    def recipe(self, kind: str, domain: Domain | None = None, purpose: str = "") -> Recipe:
+    def recipe(self, kind: str, domain: Domain | None = None, **more: Any) -> Recipe:
         changes = {"kind": Kind.FORM, "pilot": True} if kind == PILOT else {"kind": kind}
         code = domain.code if domain else ""
-        return recipe_for(self.bank, code, self.pool, purpose=purpose, **changes)
+        return recipe_for(self.bank, code, self.pool, **more, **changes)
 
 
 class ReleaseForm(ScopeForm):
@@ -98,18 +109,18 @@ def preview(visit: Visit) -> HttpResponse:
 @bank_page("releases")
 def release(visit: Visit, name: str) -> HttpResponse:
     found = releases.find_release(visit.bank, name)
-    entries = releases.entries_of(found)
-    withdrawn = releases.withdrawn(entries)
+    page = visit.paginate(releases.entries_of(found))
+    others = found.domain.releases.values_list("name", flat=True)
     return visit.render(
         "pools/release.html",
         release=found,
-        page=visit.paginate(entries),
-        corrected=withdrawn.filter(wrong_key=True),  # type: ignore[misc]
-        retired=withdrawn.filter(wrong_key=False),  # type: ignore[misc]
+        page=page,
+        warnings=_warnings(found),
         pool=visit.bank.pools.filter(name=found.pool).first(),
-        controlled=entries.filter(admission__isnull=False).exists(),
         settings=_test_of(found),
-        others=found.domain.releases.exclude(pk=found.pk).values_list("name", flat=True),
+        others=others.exclude(pk=found.pk),
+        earlier=others.filter(pk__lt=found.pk, kind=found.kind, pool=found.pool).first(),
+        **item_table(list(page)),
     )
 
 
@@ -144,6 +155,20 @@ def tokens(visit: Visit, name: str) -> HttpResponse:
 def revoke(visit: Visit, name: str, pk: int) -> HttpResponse:
     delivery.revoke_delivery_token(visit.actor, releases.find_release(visit.bank, name), pk)
     return visit.redirect("delivery-tokens", name, saying=gettext("The token is revoked."))
+
+
+def _warnings(release: Release) -> list[tuple[str, Any, list[ItemVersion]]]:
+    """What has happened to its items since: the tone, what to do, and the versions."""
+    withdrawn: list[Any] = list(releases.withdrawn(releases.entries_of(release)))
+    released = ItemVersion.objects.filter(release_items__release=release).select_related("item")
+    corrected = _("Key corrected since. This release keeps the old key, so make a new one.")
+    retired = _("Withdrawn since. Switch these off in your test player, or make a new release.")
+    ending = _("The rights to these have ended, or end soon. Renew them, or make a new release.")
+    return [
+        ("bad", corrected, [entry.version for entry in withdrawn if entry.wrong_key]),
+        ("bad", retired, [entry.version for entry in withdrawn if not entry.wrong_key]),
+        ("warn", ending, list(rights.with_ending_rights(released, release.bank))),
+    ]
 
 
 def _test_of(release: Release) -> list[tuple[Any, Any]]:

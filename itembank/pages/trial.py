@@ -39,7 +39,9 @@ def start(visit: Visit) -> HttpResponse:
 
         return _go_on(visit, Trial.start(visit.actor, visit.bank, form.request(**values)))
 
-    form = bound(TestForm, visit.request, bank=visit.bank, like=asked_for(visit))
+    last = _resume(visit) if "again" in visit.request.GET else None
+    like = last.request.as_dict() if last else asked_for(visit)
+    form = bound(TestForm, visit.request, bank=visit.bank, like=like)
     return attempt(form, begin) or visit.render("simulations/start_trial.html", form=form)
 
 

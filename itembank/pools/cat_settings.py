@@ -46,6 +46,9 @@ class CatSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """What is not given keeps its default, so `of(release.cat_settings)` always works."""
+        if unknown := sorted(values.keys() - set(cls.__struct_fields__)):
+            message = _("There is no CAT setting “{name}”. There are: {known}.")
+            raise Refusal(message.format(name=unknown[0], known=", ".join(cls.__struct_fields__)))
         try:
             settings = msgspec.convert(dict(values), cls, strict=False)
         except msgspec.ValidationError as error:

@@ -52,7 +52,6 @@ def _change(old: ReleaseItem, new: ReleaseItem) -> dict[str, Any]:
         _("parameters"): old.parameters != new.parameters,
         _("classification"): (old.subdomain, old.demand) != (new.subdomain, new.demand),
         _("enemies"): old.enemies != new.enemies,
-        _("exposure control"): (old.admission, old.rare) != (new.admission, new.rare),
         _("rights"): old.rights != new.rights,
         _("position"): new.release.kind == old.release.kind == "form" and old.place != new.place,
     }

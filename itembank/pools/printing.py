@@ -1,6 +1,9 @@
 """Booklets on paper, with their answer key and the sheet for typing the answers in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from copy import copy
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +36,7 @@ def printed_booklets(actor: Actor, design: Design, first: int = 1, last: int | N
     if len(booklets) > AT_ONCE:
         raise Refusal(_("Print up to {limit} booklets at a time.").format(limit=AT_ONCE))
     _check_usable(design, booklets)
-    return _booklets(design, booklets, _views(design, booklets))
+    return next(_booklets(design, booklets))
 
 
 def printed_key(actor: Actor, design: Design, first: int = 1, last: int | None = None) -> str:
@@ -64,12 +67,10 @@ def printed_files(
         "style.css": Path(str(finders.find("itembank/style.css"))).read_bytes(),
     }
     address = reverse("media", args=[design.bank.slug, "-"]).removesuffix("-")
-    views = _views(design, booklets)
-    for part in map(dict, batches(booklets.items(), AT_ONCE)):
-        html = _booklets(design, part, views, offline=True).replace(
-            f'src="{address}', 'src="media/'
-        )
-        files[f"booklets-{min(part)}-{max(part)}.html"] = html.encode()
+    documents = _booklets(design, booklets, offline=True)
+    for numbers, html in zip(batches(booklets, AT_ONCE), documents, strict=True):
+        html = html.replace(f'src="{address}', 'src="media/')
+        files[f"booklets-{numbers[0]}-{numbers[-1]}.html"] = html.encode()
     markups = (html for version in _versions(booklets.values()) for html in _html(version))
     shown = {name for html in markups for name in markup.media_in(html)}
     read_media = media_reader(design.bank)
@@ -118,18 +119,25 @@ def _html(version: ItemVersion) -> tuple[str, ...]:
     return (*(version.stimulus.pages if version.stimulus else ()), *version.content.html)
 
 
-def _views(design: Design, booklets: Booklets) -> dict[int, str]:
-    """An item is in many booklets, and is rendered once."""
-    return {
-        v.pk: render_to_string("items/candidate.html", {"version": v, "bank": design.bank})
-        for v in _versions(booklets.values())
-    }
+def _booklets(design: Design, booklets: Booklets, **context: Any) -> Iterator[str]:
+    """A document for each hundred. An item is in many booklets, and is rendered once."""
 
+    @cache
+    def view(version: ItemVersion, continued: bool) -> str:
+        if continued:
+            version = copy(version)
+            version.stimulus = None
+        return render_to_string("items/candidate.html", {"version": version, "bank": design.bank})
 
-def _booklets(design: Design, booklets: Booklets, views: dict[int, str], **context: Any) -> str:
-    pages = [(number, [views[version.pk] for version in row]) for number, row in booklets.items()]
-    context |= {"design": design, "booklets": pages}
-    return render_to_string("pools/paper/booklets.html", context)
+    def views(row: list[ItemVersion]) -> list[tuple[str, bool]]:
+        """Items that follow each other show their shared stimulus once."""
+        shared = [None, *(version.stimulus_id for version in row)]
+        continued = [own is not None and own == before for before, own in pairwise(shared)]
+        return [(view(*pair), pair[1]) for pair in zip(row, continued, strict=True)]
+
+    for part in batches(booklets.items(), AT_ONCE):
+        context |= {"design": design, "booklets": [(number, views(row)) for number, row in part]}
+        yield render_to_string("pools/paper/booklets.html", context)
 
 
 def _key(design: Design, booklets: Booklets, **context: Any) -> str:

@@ -145,7 +145,7 @@ def with_curves(*curves):
 
 def ids_of(release):
     """Structured IDs by source ID."""
-    return {entry.source_id: entry.version.structured_id for entry in release.items.all()}
+    return dict(release.items.values_list("source_id", "version__structured_id"))
 
 
 def exported(release, format_name):

@@ -63,13 +63,9 @@ def test_words_formulas_and_pictures_come_back(returned, format_name):
     assert markup.media_in("".join(passage)) == [MAP.name]
 
 
-@pytest.mark.parametrize(
-    "format_name",
-    ["catsim", "jscat", "catr", "mirtcat", "testdesign", "concerto", "catquiz", "qti3"],
-)
-def test_an_item_exports_alike_whether_it_came_with_d_1_or_1_702(
-    db, command, tmp_path, format_name
-):
+def test_an_item_exports_alike_whether_it_came_with_d_1_or_1_702(db, command, tmp_path):
+    names = "catsim", "jscat", "catr", "mirtcat", "testdesign", "concerto", "catquiz", "qti3"
+
     def files_after_import(slug, scaling, slope):
         (tmp_path / "items.csv").write_text(
             "source_id,question,option_a,option_b,key,status,model,D,a,b\n"
@@ -77,6 +73,7 @@ def test_an_item_exports_alike_whether_it_came_with_d_1_or_1_702(
         )
         bank = create_bank(OPERATOR, slug, slug)
         command("import-items", slug, tmp_path / "items.csv", *CLASSES)
-        return unpacked(exported(create_release(OPERATOR, bank.domain("M"), "r"), format_name))
+        release = create_release(OPERATOR, bank.domain("M"), "r")
+        return {name: unpacked(exported(release, name)) for name in names}
 
     assert files_after_import("normal", 1.702, 0.5) == files_after_import("logistic", 1, 0.851)

@@ -137,6 +137,13 @@ def test_offline_booklets_bring_their_pictures(maths, pilot):
     assert shown == {name for name in files if name.startswith("media/")}
 
 
+def test_items_that_follow_each_other_print_their_shared_stimulus_once(maths, assemble):
+    release_of(maths, MIXED)
+    assemble("--length", len(MIXED))
+    html = printing.printed_booklets(OPERATOR, find_design(maths.bank, "f"))
+    assert (html.count("The ferry leaves"), html.count("same material")) == (1, 1)
+
+
 def test_printing_freezes_a_draft_so_that_an_edit_starts_the_next_version(maths, pilot):
     first, _second = make_items(maths, 2, approved=False)
     design = pilot("--domain", "M=2", "--drafts")

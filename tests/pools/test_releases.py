@@ -1,5 +1,7 @@
+import re
 from dataclasses import replace
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.utils import timezone
@@ -61,8 +63,9 @@ def test_the_approved_version_goes_out_while_the_next_is_a_draft(maths):
     assert create_release(OPERATOR, maths, "first").items.get().version == first
 
 
-def test_later_changes_leave_a_release_as_it_was_and_mark_it(maths):
+def test_later_changes_leave_a_release_as_it_was_and_mark_it(maths, signed_in):
     first, second = calibrated(maths), calibrated(maths)
+    ending = licensed(maths, until=timezone.localdate())
     release = create_release(OPERATOR, maths, "first")
     give_parameters([first], 2.0)
     correct_key(OPERATOR, first, "A")
@@ -73,6 +76,8 @@ def test_later_changes_leave_a_release_as_it_was_and_mark_it(maths):
         (first, True),
         (second, False),
     ]
+    warnings = signed_in("viewer").get("/banks/main/releases/first/").context["warnings"]
+    assert [versions for _tone, _advice, versions in warnings] == [[first], [second], [ending]]
 
 
 def test_a_releases_name_is_taken_once(maths):
@@ -80,3 +85,20 @@ def test_a_releases_name_is_taken_once(maths):
     create_release(OPERATOR, maths, "first")
     with pytest.raises(Conflict, match="cannot change"):
         create_release(OPERATOR, maths, "first")
+
+
+def test_a_whole_domain_is_released_with_a_length_and_again_with_the_same(
+    maths, command, signed_in
+):
+    calibrated(maths)
+    first = command("release", "main", "--domain", "M", "--name", "first", "--length", 12)
+    assert first["cat_settings"]["max_length"] == 12
+    client = signed_in("maintainer")
+    page = client.get("/banks/main/releases/first/").text
+    address = unescape(re.search(r'href="([^"]+)">Release again', page)[1])
+    fields = {field.name: field.value() or "" for field in client.get(address).context["form"]}
+    page = client.post(address, fields | {"kind": "pool", "name": "second"}, follow=True)
+    assert "What changed since first" in page.text
+    assert command("compare-releases", "main", "first", "second")["settings"] == []
+    listed = client.get("/api/banks/main/releases/").json()["results"]
+    assert [release["items"] for release in listed] == [first["items"]] * 2

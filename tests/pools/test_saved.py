@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.core.management import CommandError
 
 from exports.snapshot import snapshot_of
 from itembank.accounts.actors import OPERATOR
@@ -43,6 +44,7 @@ def test_a_filter_that_finds_nothing_does_not_release_the_domain(maths, stock):
         ({"query": "colour=red"}, "no filter “colour”"),
         ({"query": "algebra"}, "looks like"),
         ({"query": "domain=L"}, "for the domain L"),
+        ({"blueprint": {"subdomain": {}}}, "blueprint is wrong"),
         ({"items": ["M9999999"]}, "no item “M9999999”"),
         ({"items": ["M0011111"], "query": "b_min=0"}, "not both"),
         ({"blueprint": {"subdomains": {"Geometry": 3}}}, "no subdomain “Geometry”"),
@@ -106,6 +108,8 @@ def test_commands_save_change_release_and_delete_a_pool(maths, stock, command):
     command(
         "save-pool", "main", "short", "--domain", "M", "--items", *ids[1:], "--set", "max_length=4"
     )
+    with pytest.raises(CommandError, match=r"no CAT setting “length”.*max_length"):
+        command("save-pool", "main", "short", "--set", "length=4")
     changed = command("save-pool", "main", "short", "--subdomain", "Quantity=2")
     assert (changed["items"], changed["cat_settings"]["max_length"]) == (ids[1:], 4)
     release = command("release", "main", "--pool", "short", "--name", "r")

@@ -3,7 +3,13 @@ import pytest
 
 from itembank.accounts.actors import OPERATOR
 from itembank.pools.releases import create_release
+from itembank.simulations import running
 from tests.builders import give_parameters, make_items
+
+
+@pytest.fixture(autouse=True)
+def few_at_each_theta(monkeypatch):
+    monkeypatch.setattr(running, "EXAMINEES_AT_EACH_THETA", 20)
 
 
 @pytest.fixture

@@ -54,6 +54,7 @@ def test_trying_a_test_moves_the_estimate_with_each_answer_and_stores_nothing(ba
     assert 0 < steps[0].theta < steps[1].theta > steps[2].theta > steps[3].theta
     assert "It reached its length." in page.text
     assert "Estimate" in client.get(BANK + "try-test/estimate.svg").text
+    assert client.get(BANK + "try-test/?again").context["form"]["max_length"].value() == 4
     assert (bank.batches.count(), bank.audit.count()) == (0, entries)
 
 

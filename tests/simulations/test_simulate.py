@@ -120,6 +120,7 @@ def test_the_api_starts_a_simulation_and_serves_it(pool, signed_in, run_jobs):
 
 
 @pytest.mark.shared
+@pytest.mark.slow
 def test_the_command_reproduces_the_published_table_of_mak_adapt(shared, command):
     folder = shared / "data/mak-adapt-math"
     command("create-bank", "mak", "--framework", folder / "framework.toml")

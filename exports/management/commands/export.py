@@ -5,6 +5,7 @@ from exports.catalogue import FORMATS
 from exports.exporting import export_release
 from itembank.accounts.actors import OPERATOR
 from itembank.commands.base import BankCommand, Result, write_files
+from itembank.commands.pools import reasons
 from itembank.pools.releases import find_release
 
 
@@ -22,4 +23,4 @@ class Command(BankCommand):
 
     def show(self, result: Result) -> None:
         self.facts(result, "files")
-        self.table(result["left_out"], "id", "source_id", "reason")
+        self.table(reasons(result["left_out"]), "left_out", "reason", "ids")

@@ -1,9 +1,25 @@
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
 from rest_framework import serializers
 
+from itembank.items.models import ItemVersion, Status
 from itembank.pools.designs import booklets_of
-from itembank.pools.models import DeliveryToken, Design, Pool, Release
-from itembank.pools.releases import withdrawn
-from itembank.pools.saved import definition_of
+from itembank.pools.models import DeliveryToken, Design, Pool, Release, ReleaseItem
+
+
+def _shown(shape: Any) -> list[Any]:
+    """All the rows of a list, so that one query serves them."""
+    return list(shape.parent.instance) if shape.parent else [shape.instance]
+
+
+def _by_first(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[Any]]:
+    groups = defaultdict(list)
+    for key, *rest in rows:
+        groups[key].append(rest)
+    return groups
 
 
 class LeftOutShape(serializers.Serializer):
@@ -36,11 +52,18 @@ class ReleaseShape(serializers.ModelSerializer):
         ]
 
     def get_items(self, release: Release) -> list[str]:
-        return list(release.items.values_list("version__structured_id", flat=True))
+        return [id for id, _status in self._entries[release.pk]]
 
     def get_withdrawn(self, release: Release) -> list[str]:
         """The items that have been retired, or had their key corrected, since."""
-        return list(withdrawn(release.items.all()).values_list("version__structured_id", flat=True))
+        return [id for id, status in self._entries[release.pk] if status == Status.RETIRED]
+
+    @cached_property
+    def _entries(self) -> dict[int, list[Any]]:
+        entries = ReleaseItem.objects.filter(release__in=_shown(self))
+        return _by_first(
+            entries.values_list("release", "version__structured_id", "version__status")
+        )
 
 
 class CheckShape(serializers.Serializer):
@@ -78,7 +101,12 @@ class PoolShape(serializers.ModelSerializer):
         ]
 
     def get_items(self, pool: Pool) -> list[str]:
-        return list(definition_of(pool).items)
+        return [id for (id,) in self._picked[pool.pk]]
+
+    @cached_property
+    def _picked(self) -> dict[int, list[Any]]:
+        latest = ItemVersion.objects.filter(is_latest=True, item__pools__in=_shown(self))
+        return _by_first(latest.order_by("place").values_list("item__pools", "structured_id"))
 
 
 class DeliveryTokenShape(serializers.ModelSerializer):

@@ -80,6 +80,7 @@ def _exposure(axes: Axes, simulation: Simulation, style: dict[str, Any], alone: 
     settings = simulation.request["settings"]
     if alone and settings["exposure_control"] == "sympson_hetter":
         axes.axhline(settings["max_exposure"], color=BAD, linestyle=":", label=_("Ceiling"))
+    axes.update_datalim([(b[0], 0)])
     axes.set(xlabel=_("Item difficulty (b)"), ylabel=_("Share of tests"))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 

@@ -62,11 +62,9 @@ def test_qti3_refers_to_a_shared_stimulus_and_qti21_copies_it(pool):
 
 
 def test_usage_data_give_back_the_parameters(pool):
-    usage = package(pool)["usage.xml"]
+    usage, ids = package(pool)["usage.xml"], ids_of(pool)
     for source_id in set(MIXED) - {"elsewhere"}:
-        statistics = {
-            s.get("name"): s for s in usage if s[0].get("identifier") == ids_of(pool)[source_id]
-        }
+        statistics = {s.get("name"): s for s in usage if s[0].get("identifier") == ids[source_id]}
         a, b, c = (float(statistics[f"{letter}-Param"][1].text) for letter in "ABC")
         shifts = statistics["D-Param"].xpath(".//@mappedValue") if len(statistics) > 3 else [0]
         curve = MIXED[source_id].curve

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from itembank.commands.base import Result
 from itembank.commands.pools import DesignCommand
 from itembank.imports.orders import pairs
@@ -31,6 +33,17 @@ class Command(DesignCommand):
 
     def show(self, result: Result) -> None:
         self.summary(result)
-        self.facts(result["report"], "persons", "least_persons")
-        columns = ("per_item", "per_position", "per_pair", "pairs_met", "connected", "exact")
-        self.table(result["report"]["sections"], "domain", "items", "length", *columns)
+        rows = [
+            section
+            | {name: _span(*section[f"per_{name}"]) for name in ("item", "position", "pair")}
+            | {"balance": _("exact") if section["exact"] else _("near")}
+            for section in result["report"]["sections"]
+        ]
+        self.say(_("Booklets that hold an item, an item at a position, and a pair of items:"))
+        self.table(rows, "domain", "items", "length", "item", "position", "pair", "balance")
+        text = _("Aim for {persons} persons, and {least_persons} at least. Next: print-booklets.")
+        self.say(text.format(**result["report"]))
+
+
+def _span(least: int, most: int) -> str:
+    return str(least) if least == most else f"{least}–{most}"

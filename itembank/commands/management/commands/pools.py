@@ -15,7 +15,7 @@ class Command(BankCommand):
     def run(self, delete: str | None) -> Result:
         if delete:
             delete_pool(OPERATOR, find_pool(self.bank, delete))
-        return {"pools": PoolShape(self.bank.pools.all(), many=True).data}
+        return {"pools": PoolShape(self.bank.pools.select_related("domain"), many=True).data}
 
     def show(self, result: Result) -> None:
         rows = [pool | {"picked": len(pool["items"]) or None} for pool in result["pools"]]

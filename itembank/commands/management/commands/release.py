@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from itembank.accounts.actors import OPERATOR
 from itembank.api.shapes.pools import ReleaseShape
 from itembank.commands.base import BankCommand, Result
-from itembank.commands.pools import add_kind, add_source
+from itembank.commands.pools import add_kind, add_source, reasons
 from itembank.errors import Refusal
 from itembank.loop.pools import recipe_for
 from itembank.pools.designs import find_design, release_booklet
@@ -25,8 +25,10 @@ class Command(BankCommand):
         add_kind(parser)
 
     def run(self, name: str, design: str | None, booklet: int | None, **scope: Any) -> Result:
-        if scope["purpose"] if design else booklet is not None:
-            raise Refusal(_("--booklet goes with --design, which brings its own purpose."))
+        if design and (scope["purpose"] or scope["length"]):
+            raise Refusal(_("A design brings its own purpose and length."))
+        if booklet is not None and not design:
+            raise Refusal(_("--booklet goes with --design."))
         if design:
             number = 1 if booklet is None else booklet
             release = release_booklet(OPERATOR, find_design(self.bank, design), number, name)
@@ -35,6 +37,5 @@ class Command(BankCommand):
         return ReleaseShape(release).data
 
     def show(self, result: Result) -> None:
-        counts = {key: len(result[key]) for key in ("items", "left_out")}
-        self.facts(result | counts, "name", "checksum", "items", "left_out")
-        self.table(result["left_out"], "id", "source_id", "reason")
+        self.facts(result | {"items": len(result["items"])}, "name", "checksum", "items")
+        self.table(reasons(result["left_out"]), "left_out", "reason", "ids")

@@ -8,6 +8,7 @@ from itembank.commands.base import BankCommand, Result
 from itembank.commands.pools import add_blueprint, take_blueprint
 from itembank.imports.orders import pairs
 from itembank.loop.pools import save_pool
+from itembank.pools.cat_settings import CatSettings
 from itembank.pools.saved import Definition, definition_of, find_pool
 
 
@@ -40,4 +41,8 @@ class Command(BankCommand):
         return PoolShape(save_pool(OPERATOR, name, wanted, revision)).data
 
     def show(self, result: Result) -> None:
-        self.facts(result, "name", "domain", "purpose", "query", "items", "blueprint")
+        standard = CatSettings().as_dict()
+        own = {name: v for name, v in result["cat_settings"].items() if v != standard[name]}
+        shown = result | result["blueprint"] | {"items": len(result["items"])}
+        parts = ("name", "domain", "purpose", "query", "items", "subdomains", "demands")
+        self.facts(shown | own, *filter(shown.get, parts), *own)

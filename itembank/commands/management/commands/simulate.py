@@ -1,8 +1,11 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any, get_args, get_type_hints
 
+from django.template.loader import render_to_string
+
 from itembank.api.shapes.simulations import describe
 from itembank.commands.base import BankCommand, Result
+from itembank.items.markup import plain
 from itembank.pools.cat_settings import CatSettings
 from itembank.simulations import orders
 from itembank.simulations.models import Source
@@ -62,7 +65,8 @@ class Command(BankCommand):
         self.table(result["by_length"], "length", "reliability", "mean_se", "minutes")
         self.facts(result, "id", "pool_size", "examinees", "reliability", "mean_se", "mean_length")
         self.facts(result, "max_exposure", "unused", "overlap")
-        self.table([result["recommendation"]], "wanted", "length", "minutes", "longest", "best")
+        advice = render_to_string("simulations/advice.html", {"summary": result})
+        self.say(plain(advice))
         for note in result["notes"]:
             self.say(note)
 
