@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from calibration.drift.curves import Curves, information
 from calibration.exceptions import CalibrationError
@@ -154,8 +153,12 @@ class _Batch:
         self.theta = self.mean + np.sqrt(self.variance) * self.nodes
         self.curves = self.adopted.moved(*self.change.T)
         chance, self.gradient = self.curves.at(self.theta)
-        log_likelihood = self.answers @ np.log(chance).reshape(-1, len(self.theta))
-        self.posterior = softmax(log_likelihood - self.nodes**2 / 2, axis=1)
+        # A softmax in place, as these persons × θ are the largest array.
+        joint = self.answers @ np.log(chance).reshape(-1, len(self.theta))
+        joint -= self.nodes**2 / 2
+        joint -= joint.max(axis=1, keepdims=True)
+        self.posterior = np.exp(joint, out=joint)
+        self.posterior /= joint.sum(axis=1, keepdims=True)
         self.counts = (self.answers.T @ self.posterior).reshape(chance.shape)
         self.score = np.einsum("jisq,isq->ij", self.gradient, self.counts)
         self.information = information(chance, self.gradient, self.counts.sum(axis=1))

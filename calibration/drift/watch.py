@@ -13,6 +13,7 @@ from calibration.drift.channels import difficulty_channel, slope_channel
 from calibration.drift.history import History, Mask, Periods
 from calibration.drift.inputs import Banked, Rules, covariances
 from calibration.drift.report import Cohort, ItemDrift, Report, ScaleDrift, Status
+from calibration.threads import blas
 
 STATUSES: tuple[Status, ...] = ("stable", "watch", "drifted")
 DEFAULT_RULES = Rules()
@@ -28,13 +29,14 @@ def judge(periods: Periods, banked: Mapping[Any, Banked], rules: Rules = DEFAULT
                 for label, each in banked.items()
             }
         )
-    watch = _Watch(history, list(banked.values()), rules)
-    cohorts = watch.cohorts()
+    with blas().limit(limits=1):  # on such thin products, threads only wait for each other
+        watch = _Watch(history, list(banked.values()), rules)
+        cohorts, scale = watch.cohorts(), watch.scale()
     return Report(
         dict(zip(banked, watch.items(), strict=True)),
         cohorts,
         *diagnostics.trend(history, cohorts),
-        scale=watch.scale(),
+        scale=scale,
         period_sd=watch.difficulty.period_variance**0.5,
         banked_sd=watch.difficulty.banked_excess**0.5,
     )

@@ -23,7 +23,7 @@ from itembank.responses.scoring import score_batches
 
 # Smaller batches of a month are measured together: a delivery system may post every test singly.
 COHORT_OF_ITS_OWN = 200
-ANSWERS_READ_AT_ONCE = 1_000_000
+ANSWERS_READ_AT_ONCE, BATCHES_READ_AT_ONCE = 1_000_000, 1000
 ANSWERS = pl.Schema(
     dict.fromkeys(("batch", "examinee", "version"), pl.Int64)
     | {"score": pl.Int8, "effect": pl.Float64, "month": pl.Date}
@@ -126,11 +126,12 @@ class _MonthlyAnswers:
         return Responses.from_long(person, frame["version"], frame["score"]), effects
 
     def _read_on(self) -> None:
-        batches, size = [], 0
-        while self._unread and size < ANSWERS_READ_AT_ONCE:
+        batches: list[Batch] = []
+        size = 0
+        while self._unread and size < ANSWERS_READ_AT_ONCE and len(batches) < BATCHES_READ_AT_ONCE:
             batches.append(self._unread.pop(next(iter(self._unread))))
             size += batches[-1].responses
-        scored = score_batches(batches, self._domain)
+        scored = score_batches(batches, self._domain, columns=("date", "position"))
         frame = once_each(scored.frame, scored.versions).drop_nulls("score")
         frame = frame.select(
             *("batch", "examinee", "version", "score"),

@@ -58,6 +58,16 @@ def assess(domain: Domain, progress: Callable[[float], None] = lambda _done: Non
 def run_check(work: Work) -> None:
     require(work.actor, work.bank, Can.MAINTAIN)
     domain = work.bank.domain(work.arguments["domain"])
+    # Batches that arrive together each order a check, and the first does the work of all.
+    assessment = None if lookup.is_up_to_date(domain) else _assess_in(work, domain)
+    with work.finishing() as result:
+        work.bank.lock()
+        alarms = _conclude(domain, assessment) if assessment else []
+        audit.record(work.actor, work.bank, "checked for drift", domain, alarms=alarms)
+        result.update(lookup.status_counts(domain), domain=domain.code, new_alarms=alarms)
+
+
+def _assess_in(work: Work, domain: Domain) -> Assessment:
     work.report(0, _("Measuring the months that are new"))
     assessment = assess(domain, lambda done: work.report(0.9 * done))
     if not assessment.standings:
@@ -67,15 +77,17 @@ def run_check(work: Work) -> None:
                 "first, or import parameters."
             ).format(domain=domain)
         )
-    with work.finishing() as result:
-        work.bank.lock()
-        # A check that was overtaken by a newer one, or by a decision, must not undo it.
-        overtaken = assessment.inputs != lookup.inputs_of(domain)
-        if not (overtaken and lookup.is_up_to_date(domain)):
-            _store(domain, assessment)
-        alarms = [] if overtaken else _raise_alarms(domain, assessment.standings)
-        audit.record(work.actor, work.bank, "checked for drift", domain, alarms=alarms)
-        result.update(lookup.status_counts(domain), domain=domain.code, new_alarms=alarms)
+    return assessment
+
+
+def _conclude(domain: Domain, assessment: Assessment) -> list[str]:
+    """A check that was overtaken by a newer one, or by a decision, must not undo it."""
+    if lookup.is_up_to_date(domain):
+        return []
+    _store(domain, assessment)
+    if assessment.inputs != lookup.inputs_of(domain):
+        return []
+    return _raise_alarms(domain, assessment.standings)
 
 
 def _store(domain: Domain, assessment: Assessment) -> None:

@@ -30,9 +30,9 @@ def reads(monkeypatch):
     """The names of the batches whose files the watch opens."""
     names, score = [], measuring.score_batches
 
-    def counting(batches, domain):
+    def counting(batches, domain, **options):
         names.extend(batch.name for batch in batches)
-        return score(batches, domain)
+        return score(batches, domain, **options)
 
     monkeypatch.setattr(measuring, "score_batches", counting)
     return names
@@ -168,3 +168,10 @@ def test_an_item_that_is_harder_only_by_its_place_in_the_test_has_not_drifted(ma
     update_scale(OPERATOR, maths.scale, position_effects=[[1, 11, 0.0], [12, 12, 0.8]])
     assert not is_up_to_date(maths)
     assert {item["status"] for item in check().values()} == {"stable"}
+
+
+def test_a_check_with_nothing_new_judges_nothing(pool, check, monkeypatch):
+    add_month(pool, 4)
+    first = check()
+    monkeypatch.delattr("calibration.drift.judge")
+    assert check() == first
