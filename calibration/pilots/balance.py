@@ -1,5 +1,6 @@
 """How evenly a set of booklets treats a domain's items, counted from the booklets alone."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -25,7 +26,6 @@ class Balance:
     per_pair: Range
     pairs_met: float  # the share of pairs that are in a booklet together
     connected: bool
-    enemies_met: tuple[tuple[Label, Label], ...]
 
     @property
     def exact(self) -> bool:
@@ -38,11 +38,7 @@ class Balance:
         return ceil(answers * self.booklets / least) if least else None
 
 
-def balance(
-    booklets: Sequence[Sequence[Label]],
-    items: Sequence[Label],
-    enemies: Iterable[tuple[Label, Label]] = (),
-) -> Balance:
+def balance(booklets: Sequence[Sequence[Label]], items: Sequence[Label]) -> Balance:
     index = {label: n for n, label in enumerate(items)}
     cells = []
     for number, booklet in enumerate(booklets):
@@ -64,10 +60,17 @@ def balance(
         per_pair=_range(pairs),
         pairs_met=float((pairs > 0).mean()),
         connected=bool(connected_components(meetings, return_labels=False) == 1),
-        enemies_met=tuple(
-            (a, b) for a, b in enemies if a in index and b in index and meetings[index[a], index[b]]
-        ),
     )
+
+
+def enemies_met(
+    booklets: Sequence[Sequence[Label]], enemies: Iterable[tuple[Label, Label]]
+) -> list[tuple[Label, Label]]:
+    holders = defaultdict(set)
+    for number, booklet in enumerate(booklets):
+        for label in booklet:
+            holders[label].add(number)
+    return [(a, b) for a, b in enemies if holders[a] & holders[b]]
 
 
 def _range(counts: np.ndarray) -> Range:

@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
 from itembank.pools.models import Release, ReleaseItem
-from itembank.pools.releases import entries_of
 
 _SCALE = ("mean", "variance", "position_effects", "reporting_mean", "reporting_sd")
 
@@ -15,7 +14,7 @@ def compare_releases(before: Release, after: Release) -> dict[str, Any]:
     if before.domain_id != after.domain_id:
         message = _("“{before}” and “{after}” are of different domains, so they share nothing.")
         raise Refusal(message.format(before=before, after=after))
-    old, new = ({e.version.item_id: e for e in entries_of(r)} for r in (before, after))
+    old, new = _by_item(before), _by_item(after)
     reasons = {entry["id"]: entry["reason"] for entry in after.left_out}
     both = [(old[item], new[item]) for item in new if item in old]
     changed = [row for pair in both if (row := _change(*pair))["changes"]]
@@ -37,6 +36,11 @@ def compare_releases(before: Release, after: Release) -> dict[str, Any]:
             if was.get(name) != now.get(name)
         ],
     }
+
+
+def _by_item(release: Release) -> dict[int, ReleaseItem]:
+    entries = release.items.select_related("version", "record").defer("version__data")
+    return {entry.version.item_id: entry for entry in entries}
 
 
 def _named(entry: ReleaseItem) -> dict[str, Any]:

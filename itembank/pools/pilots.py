@@ -29,9 +29,9 @@ def design_pilot(options: PilotOptions, recipes: Sequence[Recipe]) -> Design:
     versions = [version for selection in selections for version in selection.versions]
     enemies = [(versions[a].pk, versions[b].pk) for a, b in enemy_pairs(versions, adaptive=False)]
     booklets = pilots.design(sections, enemies)
-    balances = [pilots.balance(booklets, section.items, enemies) for section in sections]
+    balances = [pilots.balance(booklets, section.items) for section in sections]
     ids = {version.pk: version.structured_id for version in versions}
-    clashes = pilots.balance(booklets, list(ids), enemies).enemies_met if enemies else ()
+    clashes = pilots.enemies_met(booklets, enemies)
     notes = [note for each in zip(domains, selections, strict=True) for note in _notes(*each)]
     if clashes:
         note = _(
@@ -78,9 +78,8 @@ def _section(domain: Domain, wanted: SectionOptions, selection: Selection) -> pi
 
 
 def _describe(domain: Domain, section: pilots.Section, balance: pilots.Balance) -> dict[str, Any]:
-    counts = {name: value for name, value in asdict(balance).items() if name != "enemies_met"}
     sizes = {"length": section.length, "block": section.block, "exact": balance.exact}
-    return {"domain": domain.code, "name": domain.name, **sizes, **counts}
+    return {"domain": domain.code, "name": domain.name, **sizes, **asdict(balance)}
 
 
 def _notes(domain: Domain, selection: Selection) -> Iterator[str]:

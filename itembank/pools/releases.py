@@ -23,10 +23,6 @@ from itembank.pools.recipes import Recipe, Selection
 Tuned = dict[int, dict[str, Any]]  # by parameter record: the `admission` and `rare` of its item
 
 
-def select_items(domain: Domain, kind: str = Kind.POOL, purpose: str = "") -> Selection:
-    return Recipe(domain, kind, purpose).select()
-
-
 def create_release(
     actor: Actor, domain: Domain, name: str, *, kind: str = Kind.POOL, purpose: str = ""
 ) -> Release:

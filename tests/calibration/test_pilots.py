@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration import CalibrationError
-from calibration.pilots import Section, balance, design, domain_orders, square
+from calibration.pilots import Section, balance, design, domain_orders, enemies_met, square
 
 
 def meetings(booklets):
@@ -67,7 +67,7 @@ def test_enemies_are_parted_where_the_design_has_room_and_named_where_it_has_non
     enemies = [(0, 1), (1, 2), (5, 6), (7, 20)]
     assert not meetings(design([Section(range(30), 4)], enemies)).keys() & set(enemies)
     full = design([Section(range(7), 3)], enemies)
-    assert balance(full, range(7), enemies).enemies_met == ((0, 1), (1, 2), (5, 6))
+    assert enemies_met(full, enemies) == [(0, 1), (1, 2), (5, 6)]
 
 
 def test_the_report_sees_a_design_that_falls_apart():

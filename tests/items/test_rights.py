@@ -23,7 +23,8 @@ from itembank.items.rights.terms import (
 )
 from itembank.items.stimuli import save_stimulus
 from itembank.items.versions import NewItem, create_items, save_draft
-from itembank.pools.releases import checksum_of, create_release, entries_of, select_items
+from itembank.pools.recipes import Recipe
+from itembank.pools.releases import checksum_of, create_release, entries_of
 from itembank.reviews.approval import approve
 from tests.builders import draft, give_parameters, make_items
 
@@ -59,7 +60,7 @@ def showing(maths, media, *, in_stimulus=False):
 
 
 def left_out(maths, purpose=""):
-    return {row["id"]: row["code"] for row in select_items(maths, purpose=purpose).left_out}
+    return {row["id"]: row["code"] for row in Recipe(maths, purpose=purpose).select().left_out}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def test_selecting_and_listing_take_no_query_for_each_item(maths, photo, signed_
         for _each in range(more):
             showing(maths, photo)
         with CaptureQueriesContext(connection) as queries:
-            taken = select_items(maths).taken
+            taken = Recipe(maths).select().taken
             assert client.get("/banks/main/rights/").text.count("Expiring") == len(taken)
         counts.append(len(queries))
     assert counts[0] == counts[1]
