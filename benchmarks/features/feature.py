@@ -17,7 +17,7 @@ Step = Callable[[Any], bytes]  # takes the Browser, the Api or nothing, and give
 
 @dataclass(frozen=True)
 class Feature:
-    """A step counts only if its answer `shows` a text, or it `adds` so many rows to a query."""
+    """A step counts only if its answer `shows` a pattern, or it `adds` so many rows to a query."""
 
     name: str
     page: Step | None = None

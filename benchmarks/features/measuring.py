@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import pkgutil
+import re
 import resource
 import signal
 import subprocess
@@ -111,7 +112,7 @@ def measure(feature: Feature, interface: str, token: str) -> Result:
         raise Failure(f"The job “{job}” is {job.state}. {job.error}")
     if (added := rows.count() - before) < least:
         raise Failure(f"{added} rows added, not {least}. {complaint(answer)}")
-    if feature.shows.encode() not in answer:
+    if not re.search(feature.shows.encode(), answer):
         raise Failure(f"The answer lacks “{feature.shows}”. {complaint(answer)}")
     return result
 

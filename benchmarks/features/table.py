@@ -33,6 +33,7 @@ from itembank.simulations.models import Simulation
 
 VERSIONS = ItemVersion.objects
 APPROVED = VERSIONS.filter(status="approved")
+ANY_ID = r"[MLN]\d{10}"
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def writing(f: Facts) -> Iterator[Feature]:
         "Comment in a review",
         submit(f"items/{draft}/review/", "text", text="Is B right too?"),
         post(f"items/{draft}/comments/", text="Is B right too?"),
-        shows="Is B right too?",
+        shows="Is B right too",
         adds=(AuditEntry.objects.all(), 1),
     )
     yield Feature(
@@ -111,7 +112,7 @@ def writing(f: Facts) -> Iterator[Feature]:
         run(f"approve {draft}"),
         adds=(APPROVED, 1),
     )
-    yield Feature("Review queue", get("review/"), shows="M0000")
+    yield Feature("Review queue", get("review/"), shows=ANY_ID)
     yield Feature(
         "Approve 200 from the queue",
         submit("review/", "reviewed", reviewed=...),
@@ -247,7 +248,7 @@ def calibrating(f: Facts) -> Iterator[Feature]:
     yield import_responses("Import a paper form", f.inputs / "paper.csv", f.size.month, "month")
     yield Feature(
         "Link a paper form",
-        submit("calibration/new/", "basis", domain="M", batches="paper", basis="form"),
+        submit("calibration/new/form/", "batches", domain="M", batches="paper"),
         post("calibrations/", domain="M", model="rasch", batches=["paper"], form=True),
         run("calibrate --domain M --model rasch --batch paper --form"),
         adds=(Run.objects.filter(kind="calibrate"), 1),
@@ -282,14 +283,14 @@ def finding(f: Facts) -> Iterator[Feature]:
         "Search with three filters": f"search={WORDS[0]}&tag=common&band=3&status=approved",
     }
     for name, query in queries.items():
-        yield Feature(name, get(f"items/?{query}"), get(f"items/?{query}"), shows="0000")
+        yield Feature(name, get(f"items/?{query}"), get(f"items/?{query}"), shows=ANY_ID)
     for name, query in (
         ("Search a rarer word", f"search={WORDS[90]}"),
         ("Filter by tag", "tag=rare"),
     ):
         [(option, value)] = parse_qsl(query)
         listing = get(f"items/?{query}")
-        yield Feature(name, listing, listing, run(f"items --{option} {value}"), shows="0000")
+        yield Feature(name, listing, listing, run(f"items --{option} {value}"), shows=ANY_ID)
     for name, path in (("an item", ""), ("its history", "history/"), ("its review", "review/")):
         yield Feature(
             f"Open {name}", get(f"items/{item}/{path}"), get(f"items/{item}/{path}"), shows=item
@@ -320,7 +321,7 @@ def releasing(f: Facts) -> Iterator[Feature]:
         get("new-release/preview/?domain=M&kind=pool"),
         post("release-check/", domain="M"),
         run("check-release --domain M"),
-        shows="eliability",
+        shows="[Rr]eliability",
     )
     yield of_pool(
         "Release",
@@ -392,27 +393,27 @@ def reading(f: Facts) -> Iterator[Feature]:
         ("Overview", ".", None, None, "Mathematics"),
         ("Planning", "planning/", None, None, "Mathematics"),
         ("Coverage", "planning/M/", "domains/M/coverage/", "coverage --domain M", "Quantity"),
-        ("Rights", "rights/", "rights/", "rights", "M0000"),
-        ("Tasks", "tasks/", "tasks/", "tasks", "M00"),
+        ("Rights", "rights/", "rights/", "rights", ANY_ID),
+        ("Tasks", "tasks/", "tasks/", "tasks", ANY_ID),
         ("Batches", "responses/", "batches/", None, "year"),
-        ("Open a batch", f"responses/{f.batch}/", None, None, "M0000"),
+        ("Open a batch", f"responses/{f.batch}/", None, None, ANY_ID),
         ("Runs", "calibration/", "runs/", "runs", "Rasch"),
         ("Open a calibration", f"runs/{number}/", f"runs/{number}/", f"runs {number}", "Rasch"),
-        ("Its estimates", f"runs/{number}/items/", f"runs/{number}/table.csv", None, "M0000"),
+        ("Its estimates", f"runs/{number}/items/", f"runs/{number}/table.csv", None, ANY_ID),
         (
             "Its model fit",
             f"runs/{number}/fit/",
             f"runs/{number}/comparison/",
             f"compare {number}",
-            "asch",
+            "[Rr]asch",
         ),
-        ("Open a pilot", "designs/pilot/", "designs/pilot/", None, "M00"),
+        ("Open a pilot", "designs/pilot/", "designs/pilot/", None, ANY_ID),
         ("Pools", "pools/", "pools/", "pools", "fifth"),
         ("Open a pool", "pools/fifth/", "pools/fifth/", None, "fifth"),
         ("Simulations", "simulations/", "simulations/", "simulations", "Mathematics"),
-        ("Open a simulation", "simulations/1/", "simulations/1/", None, "M00"),
+        ("Open a simulation", "simulations/1/", "simulations/1/", None, ANY_ID),
         ("Releases", "releases/", "releases/", None, "first"),
-        ("Open a release", "releases/first/", "releases/first/", None, "M0000"),
+        ("Open a release", "releases/first/", "releases/first/", None, ANY_ID),
         ("Jobs", "jobs/", "jobs/", None, "year"),
         ("Audit trail", "audit/", "audit/", None, "first"),
     ):
