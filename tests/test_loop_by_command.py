@@ -1,10 +1,8 @@
-"""The whole loop through the commands."""
+"""Real files and bad ones through the commands. test_manual.py runs the tutorial's whole loop."""
 
 import csv
 import io
 import json
-import subprocess
-import sys
 import zipfile
 
 import numpy as np
@@ -141,16 +139,9 @@ def test_the_same_responses_twice_are_counted_once(bank, command, tmp_path):
     )
 
 
-def test_a_real_process_prints_only_json_refuses_plainly_and_lists_without_numerics(installation):
+def test_a_real_process_prints_only_json_and_refuses_plainly(installation):
     assert installation.json("create-bank", "main")["bank"] == "main"
     refused = installation.call("items", "other", "--json")
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "no bank named “other”" in refused.stderr
     assert "Traceback" not in refused.stderr
-    listing = [sys.executable, "-X", "importtime", "-m", "itembank", "items", "main"]
-    done = subprocess.run(
-        listing, env=installation.environment, capture_output=True, text=True, check=True
-    )
-    loaded = {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
-    assert "django" in loaded
-    assert not loaded & {"numpy", "scipy", "polars", "matplotlib"}

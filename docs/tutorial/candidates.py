@@ -20,7 +20,7 @@ from python_calamine import CalamineWorkbook
 RIGHT = dict(enumerate("CADBBCBADBCDBCADBACDBCACBDAC", 1))
 DIFFICULTY = {number: (number * 7 % 24 - 11.5) / 10 for number in RIGHT}
 LEAKED, LEAKED_IN = 12, 7
-MONTHS, PERSONS, LENGTH = range(4, 10), 300, 12
+MONTHS, PERSONS, LENGTH = range(4, 10), 200, 12
 
 
 def answer(person: str, item: str, month: int = 0) -> tuple[str, bool]:
@@ -60,8 +60,9 @@ def adaptive(bundle: Path) -> Iterator[list[object]]:
 
 
 def main(mode: str, source: str, target: str) -> None:
+    rows = list({"paper": paper, "adaptive": adaptive}[mode](Path(source)))
     with Path(target).open("w", newline="") as file:
-        csv.writer(file).writerows({"paper": paper, "adaptive": adaptive}[mode](Path(source)))
+        csv.writer(file).writerows(rows)
 
 
 if __name__ == "__main__":

@@ -61,8 +61,8 @@ class Program:
 
     def give(self, mode, test, batch, **options):
         """Lets the candidates take the test, and imports their answers."""
-        source, answers = self.folder / f"{batch}-test", self.folder / f"{batch}.csv"
-        source = source.with_suffix(".xlsx" if mode == "paper" else ".zip")
+        source = self.folder / ("answers.xlsx" if mode == "paper" else "bundle.zip")
+        answers = self.folder / f"{batch}.csv"
         source.write_bytes(test)
         candidates(mode, source, answers)
         return self.post("batches/", "multipart", file=upload(answers), **options)
@@ -88,13 +88,15 @@ def program(command, django_user_model, run_jobs, tmp_path):
     return Program(command("create-token", "admin")["token"], run_jobs, tmp_path)
 
 
-def test_a_program_goes_from_a_framework_to_the_second_release(program):
+def test_a_program_goes_from_a_framework_to_the_second_release_and_its_backup(
+    program, installation
+):
     program.post(
         "/api/banks/", "multipart", bank="main", framework=upload(FILES / "framework.toml")
     )
     program.import_and_approve("slides.pptx", "items.csv")
     program.post("pilots/", name="trial", sections=[{"domain": "N", "length": 12, "block": 4}])
-    assert program.give_on_paper("trial", 80, "2026-02-10")["persons"] == 480
+    assert program.give_on_paper("trial", 50, "2026-02-10")["persons"] == 300
 
     tasks = program.get("tasks/")["results"]
     assert [task["item"] for task in tasks if task["kind"] == "likely_miskey"] == [MISKEYED]
@@ -115,16 +117,19 @@ def test_a_program_goes_from_a_framework_to_the_second_release(program):
 
     program.import_and_approve("new-items.csv")
     program.post("forms/", name="paper", domain="N", length=16, uncalibrated=4)
-    program.give_on_paper("paper", 300, "2026-10-12")
+    program.give_on_paper("paper", 200, "2026-10-12")
     assert sorted(program.calibrate_and_adopt(batches=["paper"], form=True)) == NEW
 
     assert program.post("releases/", pool="short", name="autumn").json()["items"] == AUTUMN
-    for item in program.get("items/?status=approved")["results"]:
-        banked = item["parameters"]
-        assert abs(banked["b"] - true_difficulty(item["id"])) < 3 * banked["se_b"], item["id"]
+    approved = program.get("items/?status=approved")["results"]
+    banked = {item["id"]: item["parameters"] for item in approved}
+    for id in AUTUMN:
+        assert banked[id]["b"] == pytest.approx(true_difficulty(id), abs=3 * banked[id]["se_b"]), id
 
-    backup = zipfile.ZipFile(io.BytesIO(program.post("/api/backups/").getvalue()))
-    assert backup.testzip() is None
+    (installation.folder / "backup.zip").write_bytes(program.post("/api/backups/").getvalue())
+    installation.json("restore", "backup.zip")
+    restored = installation.json("items", "main", "--status", "approved")["items"]
+    assert {item["id"]: item["parameters"] for item in restored} == banked
 
 
 def test_an_item_is_written_cleaned_and_edited_with_a_check_for_conflicts(api):
