@@ -17,10 +17,10 @@ from calibration.posterior import SAFE_LOG, Posterior
 from calibration.threads import in_threads, slices
 
 Summing = Callable[[slice], Floats]
-"""n, Σx, Σx², Σy, Σxy and Σy² of some items' residuals x with the y of all from the first on."""
+"""Σ yʲxⁱ for i and j from 0 to 2, of some items' residuals x and those y of all later items."""
 
 FEWEST_PERSONS = 30
-BLOCK = 256  # items at a time, so that no table of all pairs is ever held
+BLOCK = 128  # items at a time, so that no table of all pairs is ever held
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,16 @@ class DependentPair:
 
 @dataclass(frozen=True, eq=False)
 class LocalDependence:
-    """An entry for each pair that 30 persons answered. `first` < `second` index `items`."""
+    """An entry for each pair that 30 persons answered. `first` < `second` index `items`.
+
+    `errors` are at least 1 / √n, and more where a few persons' large residuals make the value.
+    """
 
     items: NDArray[Any]
     first: Indices
     second: Indices
     values: Floats
+    errors: Floats
     n: Indices
 
     @property
@@ -58,7 +62,7 @@ class LocalDependence:
         Without the second condition a large pool would show thousands of pairs by chance.
         """
         excess = self.values - (self.mean or 0)
-        found = np.flatnonzero((excess > above) & (excess**2 * self.n > 16))
+        found = np.flatnonzero((excess > above) & (excess > 4 * self.errors))
         found = found[np.argsort(-self.values[found], kind="stable")]
         first, second = self.items[self.first[found]], self.items[self.second[found]]
         columns = (first, second, self.values[found], self.n[found])
@@ -69,7 +73,7 @@ def local_dependence(posterior: Posterior, items: NDArray[Any]) -> LocalDependen
     answers = posterior.design.answers
     residuals = with_values(answers, _residuals(posterior))
     summing = _by_products(residuals) if is_dense(residuals) else _by_gathering(residuals)
-    size = BLOCK if is_dense(residuals) else BLOCK // 8
+    size = BLOCK if is_dense(residuals) else BLOCK // 4
     found = in_threads(
         lambda some: _correlations(some.start, summing(some)), slices(len(items), size)
     )
@@ -82,7 +86,7 @@ def _by_products(residuals: sparse.csr_array) -> Summing:
 
     def sums(some: slice) -> Floats:
         x, y = ([table[:, part] for table in tables] for part in (some, slice(some.start, None)))
-        return np.array([x[i].T @ y[j] for j in range(3) for i in range(3 - j)])
+        return np.array([[each.T @ other for each in x] for other in y])
 
     return sums
 
@@ -102,26 +106,30 @@ def _by_gathering(residuals: sparse.csr_array) -> Summing:
         counts = residuals.indptr[by_item.indices[answers] + 1] - own - 1
         places = (own + 1 - counts.cumsum() + counts).repeat(counts)
         places += np.arange(len(places))
-        later, x = entries.take(places), residuals.data.take(own).repeat(counts)
-        column = later["column"].astype(np.intp)
-        n = np.bincount(column, minlength=items)
-        if 2 * (n @ (enough := n >= FEWEST_PERSONS)) < len(column):
-            keep = np.flatnonzero(enough.take(column))
-            later, column, x = later[keep], column[keep], x[keep]
-        y = later["value"].astype(float)
-        terms = x, x * x, y, x * y, y * y
-        return np.array([n, *(np.bincount(column, each, items) for each in terms)])
+        later, x = entries.take(places), np.vander(residuals.data.take(own), 3, increasing=True)
+        pointers = np.append(0, counts.cumsum()).astype(np.int32)
+        y = sparse.csc_array(
+            (np.ones(len(later)), later["column"].copy(), pointers), (items, len(x))
+        )
+        sums = np.zeros((3, 3, items))
+        sums[0] = (y @ x).T
+        for power in (1, 2) if sums[0, 0].max() >= FEWEST_PERSONS else ():
+            y.data *= later["value"]
+            sums[power] = (y @ x).T
+        return sums
 
-    return lambda some: np.stack([*map(of_item, range(items)[some])], axis=1)[:, :, some.start :]
+    return lambda some: np.stack([*map(of_item, range(items)[some])], axis=2)[..., some.start :]
 
 
-def _correlations(start: int, sums: Floats) -> tuple[Indices, Indices, Floats, Indices]:
-    first, second = np.nonzero(np.triu(sums[0] >= FEWEST_PERSONS, 1))
-    n, x, xx, y, xy, yy = sums[:, first, second]
+def _correlations(start: int, sums: Floats) -> list[NDArray[Any]]:
+    first, second = np.nonzero(np.triu(sums[0, 0] >= FEWEST_PERSONS, 1))
+    (n, x, xx), (y, xy, _), (yy, _, xxyy) = sums[:, :, first, second]
     with np.errstate(divide="ignore", invalid="ignore"):
-        q3 = (xy - x * y / n) / np.sqrt((xx - x**2 / n) * (yy - y**2 / n))
+        spread = np.sqrt((xx - x**2 / n) * (yy - y**2 / n))
+        q3, error = (xy - x * y / n) / spread, np.maximum(np.sqrt(xxyy) / spread, n**-0.5)
     known = np.isfinite(q3)
-    return first[known] + start, second[known] + start, q3[known], n[known].astype(np.intp)
+    columns = first + start, second + start, q3, error, n.astype(np.intp)
+    return [column[known] for column in columns]
 
 
 def _residuals(posterior: Posterior) -> Floats:

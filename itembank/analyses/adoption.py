@@ -40,6 +40,7 @@ class Proposal:
     adopted: bool  # `old` is this very estimate
     obstacle: str  # why it cannot be adopted
     doubt: str  # why it is adopted only by name
+    alarmed: bool  # adopting it ends a drift alarm
 
     @property
     def is_open(self) -> bool:
@@ -94,7 +95,8 @@ def proposals(run: Run) -> list[Proposal]:
     )
     versions = {each.structured_id: each for each in named.select_related("item").defer("data")}
     current = history.current_records(versions.values())
-    questioned = set(pending_tasks(run.bank).filter(kind=MISKEY).values_list("version", flat=True))
+    tasks = pending_tasks(run.bank).filter(kind__in=(MISKEY, ALARM))
+    pending = set(tasks.values_list("version", "kind"))
     ours = set(run.adopted.values_list("record", flat=True))
     origin, found = str(run), []
     for row in estimates:
@@ -110,14 +112,15 @@ def proposals(run: Run) -> list[Proposal]:
         if version.status == Status.RETIRED:
             fault = _("This version is retired.")
         doubts = [reasons[flag] for flag in DOUBTFUL if flag in reasons]
-        if version.pk in questioned:
+        if (version.pk, MISKEY) in pending:
             doubts.insert(0, _("Its key is in question. Correct it, or close the item's task."))
         if old and run.summary["for_new_items"]:
             doubts.append(_("It has parameters already."))
         elif old and old.created_at > run.started_at and old.pk not in ours:
             doubts.append(_("It was given other parameters after this run."))
         adopted = old is not None and old.pk in ours
-        found.append(Proposal(row, version, old, new, adopted, fault, " ".join(doubts)))
+        alarmed = (version.pk, ALARM) in pending
+        found.append(Proposal(row, version, old, new, adopted, fault, " ".join(doubts), alarmed))
     return found
 
 

@@ -48,7 +48,9 @@ def estimate(work: Work, domain: Domain, unfit: Unfit) -> tuple[Source, Findings
     }
     months = {} if settings["free"] and not settings["link"] else _changes(answers, unfit.since)
     months |= {named[name]: month for name, month in settings["since"].items()}
-    answers = _with_waiting_items(_from_months(answers, months, domain), domain)
+    answers = _from_months(answers, months, domain)
+    if not settings["form"]:
+        answers = _with_waiting_items(answers, domain)
     groups = answers.groups(by)
     work.report(0.15, _("Estimating"))
     options = {

@@ -64,6 +64,14 @@ def test_q3_finds_only_the_dependent_pair(rng, table, each):
     assert [(pair.first, pair.second) for pair in pairs] == [(8, 9)]
 
 
+def test_one_person_who_solves_two_hard_items_does_not_make_them_dependent(rng):
+    table = answer(rng, make_items(rng, 12), rng.normal(size=300))
+    table[:, :2] = 0
+    table[table.sum(axis=1).argsort()[150], :2] = 1
+    q3 = calibrate(Responses.from_wide(table)).q3
+    assert q3.matrix()[0, 1] > 0.9 and not q3.pairs()
+
+
 def test_q3_correlates_the_residuals_of_those_who_answered_both(rng):
     table = answer(rng, make_items(rng, 6, "3pl", several_points=1), rng.normal(size=500))
     table[:200, 1] = table[220:, 2] = np.nan
