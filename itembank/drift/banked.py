@@ -47,7 +47,9 @@ def standings_in(domain: Domain, batches: list[Batch]) -> dict[int, Standing]:
     adoptions = Adoption.objects.filter(version__item__domain=domain).select_related("record")
     for adoption in adoptions.order_by("pk"):
         histories[adoption.version_id].append(adoption)
-    decisions = {d.version_id: d for d in Decision.objects.filter(version__item__domain=domain)}
+    decided = list(Decision.objects.filter(version__item__domain=domain))
+    decisions = {each.version_id: each for each in decided}
+    acceptances = {each.version_id: each for each in decided if each.action == Action.ACCEPT}
     starts = {batch.pk: batch.first_date for batch in batches}
     opening = {batch.pk for batch in undated_opening(batches)}
     alarms = _alarm_times(domain)
@@ -61,13 +63,13 @@ def standings_in(domain: Domain, batches: list[Batch]) -> dict[int, Standing]:
         # To adopt a value after an alarm is to decide on it.
         seen = [at for at in alarms[pk] if at < current.at] + ([decision.at] if decision else [])
         undecided = [each for each in history[:-1] if all(each.at > at for at in seen)]
-        accepted = decision and decision.action == Action.ACCEPT and decision.at > current.at
+        acceptance = acceptances.get(pk)
         standings[pk] = Standing(
             record,
             known | opening.intersection(history[0].record.batches),
             _first_month(record, starts, opening),
             first=undecided[0].record if undecided else None,
-            acceptance=decision if accepted else None,
+            acceptance=acceptance if acceptance and acceptance.at > current.at else None,
         )
     return standings
 

@@ -1,15 +1,17 @@
 """Where a bank stands in the loop, and what waits for a person."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
-from itembank.banks.models import Bank, Domain
+from itembank.banks.models import Bank, Domain, Subdomain
 from itembank.drift.lookup import awaiting_adoption
 from itembank.drift.models import Verdict
-from itembank.items.lookup import latest_versions, versions_of
-from itembank.items.models import UNAPPROVED, Status
-from itembank.loop.filters import NEEDS, in_need
+from itembank.items.lookup import latest_versions
+from itembank.items.models import UNAPPROVED, ItemVersion, Status
+from itembank.items.rights.usability import in_doubt
+from itembank.loop.filters import in_need
 from itembank.parameters.history import CALIBRATED
 from itembank.parameters.models import Adoption
 from itembank.pools.models import Kind, Release, ReleaseItem
@@ -44,7 +46,7 @@ class Overview:
     releases: int
     is_watched: bool  # the watch has seen answers that the parameters did not come from
     alarms: int
-    needs: dict[str, int]  # items, for each key of NEEDS
+    needs: dict[str, int]  # items, for each key of `filters.NEEDS`
     tasks: list[Task]
     unadopted: set[int]  # the IDs of versions whose alarm only waits for an adoption
     outdated_releases: list[Release]
@@ -87,7 +89,7 @@ def overview_of(bank: Bank) -> Overview:
         releases=bank.releases.exclude(scale=None).count(),
         is_watched=Verdict.objects.filter(watch__domain__bank=bank, n__gt=0).exists(),
         alarms=tasks.filter(kind=ALARM).count(),
-        needs={need: in_need(bank, latest, need).count() for need in NEEDS},
+        needs=_needs(bank),
         tasks=_most_pressing(tasks),
         unadopted=awaiting_adoption(bank),
         outdated_releases=_outdated_releases(bank),
@@ -117,20 +119,34 @@ def _most_pressing(tasks: QuerySet[Task]) -> list[Task]:
     return list(first_of_item.values())[:TASKS_SHOWN]
 
 
+def _needs(bank: Bank) -> dict[str, int]:
+    """Counted from the few items that may have a need, where those can be named."""
+    doubted = in_doubt(bank)
+    return {
+        "calibration": in_need(bank, latest_versions(bank), "calibration").count(),
+        "task": pending_tasks(bank).values("version__item").order_by().distinct().count(),
+        **{need: in_need(bank, doubted, need).count() for need in ("rights", "renewal")},
+    }
+
+
 def _domain_summaries(bank: Bank) -> list[DomainSummary]:
-    current = versions_of(bank).current()
-    in_use = latest_versions(bank).exclude(status=Status.RETIRED)
-    items, approved, calibrated = (
-        dict(versions.order_by().values_list("item__domain").annotate(Count("pk")))
-        for versions in (in_use, current, current.filter(CALIBRATED))
-    )
+    """Grouped by subdomain, which a version knows without a join to its item."""
+    in_use = latest_versions(bank).exclude(status=Status.RETIRED).order_by().values("subdomain")
+    current = ItemVersion.objects.filter(bank=bank).current().values("subdomain")
+    domain_of = dict(Subdomain.objects.filter(domain__bank=bank).values_list("pk", "domain"))
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for row in (
+        *in_use.annotate(items=Count("*")),
+        *current.annotate(approved=Count("*"), calibrated=Count("pk", filter=Q(CALIBRATED))),
+    ):
+        counts[domain_of[row.pop("subdomain")]].update(row)
     return [
         DomainSummary(
             domain,
-            items.get(domain.pk, 0),
-            approved.get(domain.pk, 0),
-            calibrated.get(domain.pk, 0),
-            domain.releases.first(),
+            items=counts[domain.pk]["items"],
+            approved=counts[domain.pk]["approved"],
+            calibrated=counts[domain.pk]["calibrated"],
+            release=domain.releases.first(),
         )
         for domain in bank.domains.all()
     ]

@@ -58,6 +58,10 @@ def test_an_accepted_change_comes_back_only_with_new_evidence(command, alarms_af
     command("decide", "main", ID, "accept", "--reason", "The topic is now taught earlier")
     assert alarms_after(6, 7) == []
     assert alarms_after(8, 9, shift=2 * SHIFT) == [ID]
+    run = command("decide", "main", ID, "recalibrate")["run"]
+    assert alarms_after() == [ID]
+    assert command("adopt", "main", run)["adopted"] == [ID]
+    assert alarms_after() == []
 
 
 def test_accepting_needs_a_reason(pool, command):

@@ -52,7 +52,6 @@ def test_each_page_leads_on_from_an_alarm_to_the_next_release(
     assert links(maintainer, OVERVIEW)["Release again"] == "/banks/main/new-release/?domain=M"
 
     command("release", "main", "--domain", "M", "--name", "second")
-    command("drift", "main", "--domain", "M")
     assert overview_of(bank).all_is_well
 
 

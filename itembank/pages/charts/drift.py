@@ -76,7 +76,7 @@ def cohorts(months: Sequence[dict[str, Any]]) -> Figure:
 @chart
 def timeline(verdicts: Sequence[Verdict], adoptions: Sequence[Adoption]) -> Figure:
     """Difficulty, exposure and CUSUM by month, with a colour for each version of the item."""
-    drawing = figure(7.2, 5.6)
+    drawing = figure(6.2, 5)
     difficulty, exposure, cusum = drawing.subplots(3, sharex=True, height_ratios=[3, 1, 1.3])
     all_days = _days(sorted({period for v in verdicts for period in v.timeline["period"]}))
     for index, verdict in enumerate(v for v in verdicts if v.timeline["period"]):
