@@ -9,11 +9,13 @@ from lxml import etree
 from PIL import Image, ImageOps
 
 from itembank.errors import Refusal
+from itembank.items.pictures import Picture
 
 MAX_ENTRIES = 20_000
 MAX_UNPACKED = 2**30
 MAX_XML = 2**27
 MAX_PIXELS = 60_000_000
+PHOTOGRAPHS = ("JPEG", "MPO")
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
 
@@ -100,6 +102,13 @@ def parse_xml(name: str, data: bytes, *, long_texts: bool = False) -> etree._Ele
     if next(root.iter(etree.Entity), None) is not None:
         raise Refusal(_("{file} uses XML entities, which are not read.").format(file=name))
     return root
+
+
+def still_picture(name: str, data: bytes) -> Picture:
+    image = load_image(name, data)
+    if getattr(image, "n_frames", 1) > 1 and image.format != "MPO":
+        raise Refusal(_("{file} is an animation. Save it as a video.").format(file=name))
+    return Picture.of(image, photograph=image.format in PHOTOGRAPHS)
 
 
 def load_image(name: str, data: bytes) -> Image.Image:

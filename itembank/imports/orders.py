@@ -24,7 +24,7 @@ def items_order(files: Sequence[File], key_file: File | None = None, **options: 
     """`options` are those of `ItemOptions`. `overwrite` may also be true, for every conflict."""
     if isinstance(options.get("overwrite"), bool):
         options["overwrite"] = [{}] if options["overwrite"] else []
-    chosen = _checked(options | {"key_file": bool(key_file)}, ItemOptions)
+    chosen = checked(options | {"key_file": bool(key_file)}, ItemOptions)
     title = _("Check items from {files}") if chosen.dry_run else _("Import items from {files}")
     return Order(
         "import_items",
@@ -37,7 +37,7 @@ def items_order(files: Sequence[File], key_file: File | None = None, **options: 
 
 def responses_order(file: File, name: str = "", timed_paper: bool = False, **options: Any) -> Order:
     """`options` are those of `ResponseOptions`. With no name the batch is named after the file."""
-    chosen = msgspec.to_builtins(_checked(options, ResponseOptions))
+    chosen = msgspec.to_builtins(checked(options, ResponseOptions))
     return Order(
         "import_responses",
         _("Import responses from {file}").format(file=name_of(file)),
@@ -63,7 +63,7 @@ def pairs(texts: Sequence[str]) -> dict[str, str]:
     return {left.strip(): right.strip() for left, _sign, right in split}
 
 
-def _checked(options: dict[str, Any], kind: type[Options]) -> Options:
+def checked(options: dict[str, Any], kind: type[Options]) -> Options:
     given = {name: value for name, value in options.items() if value not in (None, "")}
     try:
         return msgspec.convert(given, kind)

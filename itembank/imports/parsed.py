@@ -41,7 +41,7 @@ class Problem:
     message: str
     id: str | None = None
     about: str = ""  # in a conflict, the structured ID of the bank's item
-    picture: MediaFile | None = None  # of the slide as it is, for the preview alone
+    picture: MediaFile | None = None  # of the slide, for the preview alone
 
 
 class Fault(Refusal):

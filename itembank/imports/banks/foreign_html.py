@@ -40,11 +40,19 @@ _LOOKS = {
 _VOID = {"br", "hr", "img", "embed", "input", "source", "track", "param", "col", "link", "meta"}
 _END_OPTIONAL = {"p", "li", "td", "th", "tr", "dt", "dd"}
 _PLAYED = {"audio", "video", "iframe", "embed", "object", "svg", "canvas", "applet"}
+_SPACES = re.compile(r"[ \t\r\n]+")
+# Most options and questions are bare text or one paragraph of it, which need no parser.
+_BARE = re.compile(
+    r'(\s*<p(?: dir="ltr"| style="text-align: left;")*>)?([^<>&\\$\0]{1,9999})(?(1)</p>\s*)'
+)
 _HIDDEN = re.compile(r"display: ?none|visibility: ?hidden")
 _COLOURED = re.compile(r"color: ?(?!#000|black|inherit|transparent|rgb\(0, ?0, ?0| )")
 
 
 def convert(question: Question, html: str) -> str:
+    if (bare := _BARE.fullmatch(html)) and bare[2].strip():
+        text = _SPACES.sub(" ", bare[2])
+        return markup.sanitise(f"<p>{text}</p>" if bare[1] else text).strip()
     translator = _Translator(question)
     try:
         translator.feed(html)
@@ -129,7 +137,7 @@ class _Translator(HTMLParser):
         elif any(self._counts[tag] for tag in ("pre", "code", "math")):
             self.pieces.append(escape(data, quote=False))
         else:
-            self.pieces.append(self._with_formulas(re.sub(r"[ \t\r\n]+", " ", data)))
+            self.pieces.append(self._with_formulas(_SPACES.sub(" ", data)))
 
     def _with_formulas(self, text: str) -> str:
         if len(re.findall(r"\\[(\[]", text)) > 1000:

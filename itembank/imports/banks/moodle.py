@@ -68,7 +68,8 @@ class _Reader:
         if kind not in readers:
             raise unsupported(_("the question type {name}").format(name=kind[:40]))
         for part in self.node.iter(*_KEPT):
-            self.question.keep(_KEPT[part.tag], markup.plain(part.findtext("text", "")))
+            if text := part.findtext("text"):
+                self.question.keep(_KEPT[part.tag], markup.plain(text))
         if grade := self.node.findtext("defaultgrade", "").strip():
             self.question.points = float(responses.number(grade))
         self.stem = self._html(self.node.find("questiontext"))

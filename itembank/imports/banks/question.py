@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
-from itembank.imports.archives import load_image
+from itembank.imports.archives import still_picture
 from itembank.imports.banks.remarks import Kept, Lost
 from itembank.imports.facts import Parameters, SharedStimulus
 from itembank.imports.parsed import Fault
@@ -41,7 +41,7 @@ class Question:
     pictures: list[MediaFile] = field(default_factory=list)
 
     def keep(self, kind: Kept, text: str) -> None:
-        if text := " ".join(markup.printable(text).split()):
+        if text := markup.one_line(text):
             self.kept.setdefault(kind.name.lower(), []).append(text)
             self.remarks.add(kind)
 
@@ -59,10 +59,7 @@ class Question:
         if data is None:
             raise Refusal(_("The picture {name} is not in the file.").format(name=name))
         if data not in self.known_pictures:
-            image = load_image(name, data)
-            if getattr(image, "n_frames", 1) > 1 and image.format != "MPO":
-                raise Refusal(_("The picture {name} is an animation.").format(name=name))
-            self.known_pictures[data] = Picture.of(image, photograph=image.format == "JPEG")
+            self.known_pictures[data] = still_picture(name, data)
         self.pictures.append(self.known_pictures[data])
         return self.known_pictures[data]
 

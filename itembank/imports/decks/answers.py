@@ -18,6 +18,7 @@ from itembank.items.formats import Essay, Response, ShortAnswer, SingleChoice
 ESSAY_HEIGHT = 64
 MAX_UNIT = 20
 MAX_SHORT_ANSWER = 60
+_SAYS_MORE = re.compile(r"\w (?:or|oder) \w|\w \(\w\w|[^\W\d]{2}[,;] [^\W\d]{2}")
 _VERDICTS = (("True", "False"), ("Richtig", "Falsch"), ("Wahr", "Falsch"))
 
 
@@ -80,11 +81,16 @@ def read_written(slide: Slide, notes: Notes) -> Answer:
     doubt = ""
     if len(keys) != 1 or EQUATION in "".join(accepted):
         doubt = _("The notes need one line with the key as plain text, such as “Key: 12 | twelve”.")
+    elif len(accepted) == 1 and not named and _SAYS_MORE.search(accepted[0]):
+        doubt = _("The key may be several answers, or hold a remark. Write “Key: 12 | twelve”.")
+    unit = notes.settings.get("unit", unit)
+    # The unit stands beside the box, and a full stop ends the author's sentence.
+    after_number = re.compile(rf"(?<=\d)\s*(?:{re.escape(unit)})?\.?$")
     response = ShortAnswer(
-        accepted if not doubt else ("0",),
+        ("0",) if doubt else tuple(dict.fromkeys(after_number.sub("", text) for text in accepted)),
         notes.amount("tolerance"),
         notes.says_yes("case sensitive"),
-        notes.settings.get("unit", unit),
+        unit,
     )
     return Answer(response, spots, rest, doubt)
 

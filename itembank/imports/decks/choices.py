@@ -9,7 +9,7 @@ from itembank.imports.decks import emphasis, giveaways
 from itembank.imports.decks.answers import Answer, Spot, key_lines, shows_key
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import around, rows_of
-from itembank.imports.decks.lettered import Options, find_lettered, unlettered
+from itembank.imports.decks.lettered import Options, find_lettered, several_questions, unlettered
 from itembank.imports.decks.markers import check_alignment, dark_ones
 from itembank.imports.decks.matrices import read_matrix
 from itembank.imports.decks.notes import Notes, named_options
@@ -99,7 +99,7 @@ def _check_one_question(found: Options) -> None:
     heads = [p for p in lines if p.words.endswith("?") and p.box.bottom < area.top + 10]
     abreast = any(a.box.gap_down(b.box) < 0 < a.box.gap_across(b.box) for a, b in pairwise(heads))
     if abreast or any(asks(p) or is_instruction(p) for p in parting):
-        raise Fault("unsupported", _("The slide has several questions. Give each its own slide."))
+        raise several_questions()
 
 
 def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) -> Answer:

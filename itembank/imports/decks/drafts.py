@@ -118,7 +118,10 @@ def _hides_options(slide: Slide, notes: Notes) -> bool:
         return False
     lines = {paragraph.words.lower() for paragraph in slide.paragraphs}
     closing = sorted(slide.paragraphs, key=lambda line: line.box.top)[-3:]
-    return (len(closing) == 3 and all(p.numbering and not asks(p) for p in closing)) or any(
+    is_list = len(closing) == 3 and all(line.numbering and not asks(line) for line in closing)
+    is_prose = all(line.words.endswith(".") for line in closing)
+    counts = {str(n + 1) for n in range(len(lines))} & set(notes.keys)
+    return bool(is_list and (counts or not is_prose)) or any(
         re.split(r" \(|, | [-–] ", key.lower())[0] in lines
         or re.match(r"\(?[A-Za-z]\b(?! \w\w)", key)
         for key in notes.keys

@@ -12,13 +12,13 @@ from itembank.imports.decks.notes import named_options
 from itembank.imports.decks.package import Element, attribute, find, number
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.slides import Slide
-from itembank.imports.decks.text import Paragraph
 from itembank.imports.decks.wording import EXPLANATION, KEY_LINE, RIGHT, WRONG
 from itembank.imports.parsed import Fault
 from itembank.items.formats import MultipleChoice, ShortAnswer, SingleChoice
 from itembank.items.markup import plain
 
 _POINTING = re.compile(rf"[\W_]*(?:x|right|{RIGHT}|{WRONG})?[\W_]*", re.IGNORECASE)
+_CLAUSE = re.compile(r"(?:[.?!|] | [-–] |[(\[])(?=\w{3})")
 _VERDICT = re.compile(rf"\b(?:{RIGHT}|{WRONG})\b", re.IGNORECASE)
 
 
@@ -97,13 +97,14 @@ def check_words(slides: list[Slide], answer: Answer) -> None:
     area = around(spot.box for spot in answer.spots) if answer.spots else None
     for slide in slides:
         for words in _lines(slide, concealed):
-            if (said := KEY_LINE.search(words)) and _states_key(said[1].rstrip(")]"), answer):
+            said = filter(None, map(KEY_LINE.match, _CLAUSE.split(words)))
+            if any(_states_key(one[1].rstrip(")]"), answer) for one in said):
                 raise shows_key(words)
     lines = [line for block in answer.rest for line in block.paragraphs]
     for line in lines:
         if EXPLANATION.match(line.words) and (not area or line.box.top > area.top):
             raise shows_key(line.words)
-    if not answer.doubt and (words := next(_bare_keys(lines, answer), "")):
+    if not answer.doubt and (words := next(_bare_keys(answer), "")):
         raise shows_key(words)
     _check_animation(slides[-1], answer)
 
@@ -112,7 +113,8 @@ def _lines(slide: Slide, concealed: set[Element]) -> Iterator[str]:
     """With the title, footers and labels. Two cells side by side read as "name: value"."""
     for shape in (shape for shape in slide.shapes if shape.element not in concealed):
         for part in (shape, *shape.cells):
-            yield from (line.words for line in part.paragraphs if line.element not in concealed)
+            shown = (line for line in part.paragraphs if line.element not in concealed)
+            yield from (piece.words for line in shown for piece in line.split("\n"))
         if len(shape.rows) < 5:
             yield from (f"{row[0].words}: {row[1].words}" for row in shape.rows if len(row) == 2)
 
@@ -128,22 +130,24 @@ def _states_key(text: str, answer: Answer) -> bool:
     return False
 
 
-def _bare_keys(lines: list[Paragraph], answer: Answer) -> Iterator[str]:
+def _bare_keys(answer: Answer) -> Iterator[str]:
     """The key alone in a corner, or typed into the sentence's gap in another colour."""
     response = answer.response
+    lines = [line for block in answer.rest for line in block.paragraphs]
+    alone = [block.words for block in answer.rest if len(block.paragraphs) == 1]
     if isinstance(response, ShortAnswer):
-        yield from filter(response.accepted.__contains__, [response.unit])
+        yield from filter(response.accepted.__contains__, [response.unit, *alone])
         for line in lines:
             usual = max(line.runs, key=lambda run: len(run.text))
             odd = (run.text for run in line.runs if {k for k in run.look - usual.look if ":" in k})
-            yield from (text for text in (line.words, *odd) if text.strip() in response.accepted)
+            yield from (text for text in odd if text.strip() in response.accepted)
     elif isinstance(response, SingleChoice | MultipleChoice):
         options = list(map(plain, response.options))
         labels = [m.words for block in answer.rest for m in (*_members(block), *block.cells)]
         texts = {*labels, *(line.words for line in lines)}
         named = {text: key for text in texts if (key := named_options(text, options))}
         if all(key == response.key_list for key in named.values()):  # else they label the options
-            yield from (line.words for line in lines if line.words in named)
+            yield from filter(named.__contains__, alone)
 
 
 def _check_animation(slide: Slide, answer: Answer) -> None:

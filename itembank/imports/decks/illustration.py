@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from itembank.errors import Refusal
-from itembank.imports.archives import load_image
+from itembank.imports.archives import PHOTOGRAPHS, load_image
 from itembank.imports.decks.answers import Spot
 from itembank.imports.decks.copying import copy_of, is_drawable
 from itembank.imports.decks.drafts import Draft
@@ -76,7 +76,7 @@ class Illustrator:
             for slide in draft.slides if _shows_faithfully(draft) else ():
                 marked = slide is draft.slides[-1] and (slide.squares or slide.boxes)
                 self._slides[slide] = self._pool.submit(
-                    self.slide, slide, draft.spots if marked else []
+                    self._slide, slide, draft.spots if marked else []
                 )
 
     def finish(self, draft: Draft) -> tuple[Content, tuple[Picture, ...]]:
@@ -116,7 +116,10 @@ class Illustrator:
             raise Fault("not_drawn", _("A figure came out blank. Replace it by a PNG picture."))
         return _png(image)
 
-    def slide(self, slide: Slide, spots: list[Spot]) -> Picture:
+    def rejected(self, slide: Slide) -> Picture:
+        return self._slide(slide, [Spot(marker.frame) for marker in (*slide.squares, *slide.boxes)])
+
+    def _slide(self, slide: Slide, spots: list[Spot]) -> Picture:
         assert self._rendering
         scale = SLIDE_PIXELS / max(slide.page.width, slide.page.height)
         width = round(slide.page.width * scale)
@@ -164,7 +167,7 @@ def _check_drawable(figure: Figure) -> None:
 def _cropped(figure: Figure, source: Part) -> Picture:
     """What the author cropped away is not stored. A negative crop is only a margin."""
     image = load_image(source.path.rpartition("/")[2], source.data)
-    photograph = image.format in ("JPEG", "MPO")
+    photograph = image.format in PHOTOGRAPHS
     crop = find(figure.element, "blipFill/srcRect")
     left, top, right, bottom = (max(number(crop, side), 0) / 1e5 for side in "ltrb")
     width, height = image.size

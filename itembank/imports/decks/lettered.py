@@ -38,6 +38,10 @@ class Options:
         ]
 
 
+def several_questions() -> Fault:
+    return Fault("unsupported", _("The slide has several questions. Give each its own slide."))
+
+
 def label_of(paragraph: Paragraph) -> tuple[str, int, Paragraph] | None:
     """The kind of label ("A", "a", "A -" or "1"), its index from 0, and the text after it."""
     if paragraph.numbering in ("A", "a", "1"):
@@ -147,6 +151,7 @@ def _options(
         options.append([replace(block, paragraphs=lines)] if lines else [])
     rest = without(blocks, taken)
     _check_none_follows(entries[-1][1], entries[-1][2], len(entries))
+    _check_one_question([line for line in taken if line not in labelled], rest)
     if not any(options):
         if not (paired := pair_options([line.box for line in labelled], rest)):
             return None
@@ -163,8 +168,16 @@ def _options(
     return Options(options, spots, rest, numbered, [_letter(*entry[1:]) for entry in entries])
 
 
+def _check_one_question(among_options: list[Paragraph], rest: list[Shape]) -> None:
+    others = [line for block in rest for line in block.paragraphs]
+    is_listing = sum(bool(label and label[0] in "Aa") for label in map(label_of, others)) > 1
+    questions = [line for line in (*among_options, *others) if line.words.endswith("?")]
+    if len(questions) > 1 and (is_listing or questions[0] in among_options):
+        raise several_questions()
+
+
 def _check_none_follows(block: Shape, last: Paragraph, count: int) -> None:
     for line in block.paragraphs[block.paragraphs.index(last) + 1 :][:1]:
-        if re.match(rf"(?i)\W?{chr(ord('a') + count % 26)}\b", line.words):
+        if re.match(rf"(?i)\W?{chr(ord('a') + count % 26)}\W?\s", line.words):
             message = _("“{text}” looks like an option. Write its letter like the others.")
             raise Fault("unclear_layout", message.format(text=line.words[:60]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
@@ -74,12 +75,20 @@ def read_notes(slide: Part) -> Notes:
     lines = [line for line in lines if line]
     if len(lines) == 1 and re.fullmatch(r"\(?[A-H][.)]?", lines[0]):
         notes.keys += lines
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for index, line in enumerate(lines):
         if key := KEY_LINE.fullmatch(line):
-            notes.keys += filter(None, [key[1] or (following if ":" not in following else "")])
+            notes.keys += filter(None, [key[1] or _listed(lines[index + 1 : index + 27])])
         elif setting := _SETTING.fullmatch(line):
             notes.settings[_GERMAN.get(setting[1].lower(), setting[1].lower())] = setting[2]
     return notes
+
+
+def _listed(lines: list[str]) -> str:
+    """The key under a heading such as "Answers:". Several options may have a line each."""
+    labelled = takewhile(bool, (re.match(r"\(?([A-Ha-h])(?:[.)]|$)", line) for line in lines))
+    if len(letters := [match[1] for match in labelled if match]) > 1:
+        return ", ".join(letters)
+    return lines[0] if lines and ":" not in lines[0] else ""
 
 
 def _text(paragraph: Element) -> str:

@@ -38,7 +38,7 @@ def read_deck(
     drafts = reader.drafts(lambda share: report(share * (0.2 if pictures else 0.9)))
     rejected = reader.rejected if pictures and show_rejected else []
     with Illustrator(deck, drafts if pictures else [], rejected) as illustrator:
-        views = {slide.number: illustrator.slide(slide, []) for slide in rejected}
+        views = {slide.number: illustrator.rejected(slide) for slide in rejected}
         for done, draft in enumerate(drafts, 1):
             with reader.holding(draft.slides):
                 reader.parsed.items.append(_item(name, draft, illustrator))
@@ -97,7 +97,6 @@ class Reader:
         self.rejected = [slide for slides in groups for slide in slides if slide.number in sound]
         for slide in self.rejected:
             with suppress(*_DAMAGE):
-                slide.concealed = []  # the author needs to see the squares
                 conceal(slide)
         return drafts
 

@@ -23,7 +23,10 @@ EXPLANATION = re.compile(
     r"|mark(?:ing)? scheme|erklärung|begründung|musterlösung|erwartungshorizont)\s*:[\s_.…]*\w",
     re.IGNORECASE,
 )
-ANSWER_TITLE = re.compile(rf"(?:{_ANSWER_WORDS})(?: (?:to|zu) \w+)?[\W\d]*", re.IGNORECASE)
+ANSWER_TITLE = re.compile(
+    r"(?:(?:the |correct )*answers?|solution|antwort|lösung)(?: (?:to|zu) \w+)?[\W\d]*",
+    re.IGNORECASE,
+)
 RIGHT = r"correct(?: answer)?|right answer|richtig|korrekt"
 WRONG = r"incorrect|wrong(?: answer)?|distractor|falsch"
 _INSTRUCTION = re.compile(

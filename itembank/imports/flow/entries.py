@@ -66,6 +66,7 @@ def _of_change(change: Change) -> Entry:
     item, holder = change.item, change.holder
     facts = {
         "class": f"{holder.subdomain} · {holder.demand}",
+        "format": holder.content.format,
         "status": change.status,
         "parameters": (p := change.parameters) and f"{p.model}, a = {p.a:.2f}, b = {p.b:.2f}",
         "stimulus": holder.stimulus and holder.stimulus.title,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
 from django.utils.translation import gettext as _
 
 from itembank.banks.models import Bank
@@ -14,6 +13,7 @@ from itembank.imports.items.apply import apply_changes
 from itembank.imports.items.plan import Plan, make_plan
 from itembank.imports.items.reading import Readers, as_chosen, read_uploads
 from itembank.imports.items.report import refusal_of, refusal_of_file, result_of
+from itembank.imports.orders import checked
 from itembank.imports.parsed import Parsed
 from itembank.jobs.work import Work
 
@@ -21,10 +21,7 @@ READING, PLANNED = 0.6, 0.75  # how far the progress bar is by then
 
 
 def run_import(work: Work) -> None:
-    try:
-        options = msgspec.convert(work.arguments, ItemOptions)
-    except msgspec.ValidationError as error:
-        raise Refusal(_("An option is not valid: {cause}").format(cause=error)) from error
+    options = checked(work.arguments, ItemOptions)
     parsed = read(work, work.uploads(), Readers(KnownIds(work.bank), options))
     carry_out(work, parsed, options)
 

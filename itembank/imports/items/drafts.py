@@ -114,7 +114,7 @@ class Drafter:
         else:
             steps = len(facts.parameters.steps) if facts.parameters else 0
             content = Content(points=min(steps, MAX_POINTS) or 1)
-        title = " ".join(markup.printable(item.title).split()) or (base.title if base else "")
+        title = markup.one_line(item.title) or (base.title if base else "")
         stimulus = self._stimuli.find(facts.stimulus, base.stimulus if base else None)
         return Draft(title, subdomain, demand, overlay(content, facts.cells), stimulus)
 

@@ -31,7 +31,8 @@ def join(parsed: Parsed, key_file: Parsed) -> Parsed:
             joined.skipped.append(Skipped(row.place, _("its item has a problem")))
             continue
         with joined.noting_faults(row.place, _name(row)):
-            rows[_item_of(row, places, rows)] = row
+            found = [i for i in places.get(_name(row), ()) if _is_meant(parsed.items[i], row)]
+            rows[_item_of(row, found, rows)] = row
     blocked = {
         index
         for problem in joined.problems[len(parsed.problems) :]
@@ -52,8 +53,14 @@ def _name(row: ParsedItem) -> str:
     return row.id or (str(row.slides[0]) if row.slides else row.facts.source_id)
 
 
-def _item_of(row: ParsedItem, places: dict[str, list[int]], rows: dict[int, ParsedItem]) -> int:
-    found = places.get(_name(row), [])
+def _is_meant(item: ParsedItem, row: ParsedItem) -> bool:
+    """Item 3 is seldom on slide 3, so only a column slide names a slide."""
+    if row.slides and not row.id:
+        return row.slides[0] in item.slides
+    return _name(row) in (item.id, item.facts.source_id)
+
+
+def _item_of(row: ParsedItem, found: list[int], rows: dict[int, ParsedItem]) -> int:
     if len(found) != 1:
         message = _(
             "The row needs to name one item of this import, by its ID or in a column slide, "

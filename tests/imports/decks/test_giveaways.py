@@ -213,6 +213,13 @@ def test_words_that_give_the_key_and_cannot_be_removed_are_a_problem(add):
     assert "may show the key" in problem.message
 
 
+@pytest.mark.parametrize("text", ["Tom says the answer is C.", "Key: a dot stands for 5 cars"])
+def test_a_text_may_speak_of_answers_and_keys(text):
+    deck = Deck()
+    deck.item(2).text(text, 600, 90, 300)
+    assert text in deck.only().content.text
+
+
 def test_a_ring_around_the_right_picture_is_a_problem():
     deck = Deck()
     slide = deck.question()

@@ -95,6 +95,7 @@ def test_notes_that_only_explain_leave_the_dark_square_in_force():
         ("Key: AC", [0, 2]),
         ("The correct answer is C.", [2]),
         ("Ans. C", [2]),
+        ("Correct answers:\nA) red\nC) blue", [0, 2]),
         ("C", [2]),
     ],
 )
@@ -203,6 +204,12 @@ def test_a_title_that_the_options_complete_is_the_question():
     assert deck.only().content.question == "<p>A clear sky is</p>"
 
 
+@pytest.mark.parametrize("second", [["C) 6", "D) 7"], ["a) 6", "b) 7"]])
+def test_two_lettered_questions_are_not_one(second):
+    lines = ["A) red", "B) green", "What is 3 + 3?", *second]
+    assert plain_deck("Answer: B", lines).kinds() == ["unsupported"]
+
+
 def test_a_gap_in_the_letters_is_a_problem():
     assert plain_deck("Answer: B", ["A) red", "B) green", "D) blue"]).kinds() == ["unclear_layout"]
 
@@ -251,6 +258,19 @@ def test_a_raised_digit_in_the_key_stays_raised():
     raised.text = "3"
     raised.font._element.set("baseline", "30000")
     assert deck.only().content.response.accepted == ("10³",)
+
+
+@pytest.mark.parametrize("key", ["blue or azure", "blue, azure", "12 (accept 11.9 to 12.1)"])
+def test_a_typed_key_that_says_more_than_one_answer_holds_the_item(key):
+    deck = Deck()
+    deck.question(notes=f"Answer: {key}").box()
+    assert deck.kinds() == ["no_key"]
+
+
+def test_a_typed_key_loses_its_unit_and_full_stop():
+    deck = Deck()
+    deck.question(notes="The correct answer is 12 cm.\nUnit: cm").box()
+    assert deck.only().content.response.accepted == ("12",)
 
 
 def test_a_wide_box_without_a_key_holds_the_item():

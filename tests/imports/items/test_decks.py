@@ -114,6 +114,7 @@ def test_a_key_file_joins_a_deck_without_ids_by_slide(bank):
     [
         ({"id": "M0011111", "key": "C"}, "key_conflict"),
         ({"id": "M0091111", "key": "C"}, "unknown_id"),
+        ({"item": "1", "key": "B"}, "unknown_id"),
     ],
 )
 def test_a_key_file_that_does_not_fit_the_deck_is_a_problem(bank, row, kind):
