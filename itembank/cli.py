@@ -14,13 +14,14 @@ from itembank import __doc__ as summary
 
 GROUPS = {
     "Set up": "serve create-bank banks framework configure create-user set-roles create-token",
-    "Write and review": "example import-items items coverage approve rights export-deck",
+    "Write and review": "example import-items items item edit-items coverage approve "
+    "ask-for-changes rights set-rights export-deck",
     "Pilot": "design-pilot print-booklets import-responses analyze correct-key",
     "Calibrate": "calibrate adopt runs run-again compare dif positions dimensions scale scores "
-    "link-parameters",
+    "link-parameters carry-over",
     "Release": "simulate simulations save-pool pools assemble check-release release "
     "compare-releases export delivery-token",
-    "Maintain": "drift decide tasks retire maintain erase-persons",
+    "Maintain": "drift decide tasks close-task retire maintain erase-persons",
     "Operate": "backup restore verify users reset-password reset-second-factor deactivate-user "
     "worker beat migrate",
 }

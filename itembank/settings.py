@@ -132,6 +132,11 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
     "requests": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    # The menu, whose twenty addresses are a fifth of the work of a small page.
+    "template_fragments": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "fragments",
+    },
 }
 API_RATE = env.int("API_RATE", 3000)  # requests a minute, for each account and web process
 # Cookies ignore the port, so Django's usual names would collide with other local sites.

@@ -1,7 +1,9 @@
 """What every command pays for before it does its own work."""
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -21,15 +23,19 @@ for line in sys.stdin:
         sys.exit(f"itembank {line.strip()} loads {loaded}")
 """
 OF_A_BANK = ("items", "tasks", "runs", "pools", "simulations", "rights", "configure")
-LISTING = ["", "help", "help calibrate", "version", "create-bank main", "banks", "users", "verify"]
-LISTING += [f"{name} main" for name in OF_A_BANK]
-LISTING += ["coverage main --domain M", "framework main"]
+LISTING = ["", "help", "help dif", "version", "restore stored.zip", "banks", "users", "verify"]
+LISTING += [f"{name} demo" for name in (*OF_A_BANK, "framework")]
+LISTING += ["coverage demo --domain M", "scale demo --domain M"]
 
 
 def test_no_command_that_only_lists_loads_a_numerical_library(installation):
+    shutil.copy(
+        Path(__file__).parent / "backups/stored/0.1.0.zip", installation.folder / "stored.zip"
+    )
     done = subprocess.run(
         [sys.executable, "-c", SCRIPT],
         input="\n".join(LISTING),
+        cwd=installation.folder,
         env=installation.environment,
         capture_output=True,
         text=True,

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from itembank.accounts.audit import trail
 from itembank.accounts.models import User
-from itembank.accounts.users import find_user, require_administrator
+from itembank.accounts.users import find_user, needs_administrator, require_administrator
 from itembank.banks import administration, frameworks
 from itembank.banks.models import Bank, Role
 from itembank.banks.permissions import Can, granted, visible_banks
@@ -88,7 +88,8 @@ def home(request: HttpRequest) -> HttpResponse:
         (bank, bank.items.count() if bank in viewable else None)
         for bank in visible_banks(actor, Can.ENTER)
     ]
-    return render(request, "banks/list.html", {"banks": banks})
+    context = {"banks": banks, "needs_administrator": needs_administrator}
+    return render(request, "banks/list.html", context)
 
 
 def new_bank(request: HttpRequest) -> HttpResponse:

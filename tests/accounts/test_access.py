@@ -53,3 +53,10 @@ def test_a_token_works_until_it_ends(client, member, end):
     assert client.get("/api/banks/main/", headers=headers).status_code == 200
     end()
     assert client.get("/api/banks/main/", headers=headers).status_code == 401
+
+
+def test_the_demo_account_is_shown_the_way_to_banks_of_ones_own(client, db):
+    client.force_login(User.objects.create(username="demo", is_demo=True))
+    assert 'href="/setup/"' in client.get("/").text
+    client.post("/setup/", ACCOUNT | {"code": users.setup_code()})
+    assert "New bank" in client.get("/").text

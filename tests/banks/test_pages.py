@@ -72,3 +72,10 @@ def test_the_audit_trail_shows_any_details_in_brief(bank, signed_in):
     assert len(page.context["page"]) == 1
     assert all(part in page.text for part in ("items: 3", "read only", "key: rows: 0, 1"))
     assert "left out" not in page.text
+
+
+def test_the_menu_follows_the_visitors_roles_and_place(signed_in):
+    admin, viewer = signed_in("admin"), signed_in("viewer")
+    assert "/members/" in admin.get("/banks/main/jobs/").text
+    assert "/members/" not in viewer.get("/banks/main/jobs/").text
+    assert 'aria-current="page">Planning' in viewer.get("/banks/main/planning/").text
