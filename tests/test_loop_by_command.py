@@ -10,6 +10,7 @@ import pytest
 from django.core.management import CommandError
 from lxml import etree
 
+from tests.exports.test_qti_schemas import QTI3, schema
 from tests.samples import IDS, item_table, wide_answers
 
 
@@ -72,8 +73,6 @@ def test_the_clean_deck_goes_out_as_valid_qti(command, shared, tmp_path):
         "id,model,D,b\n" + "".join(f"{id},rasch,1,0.5\n" for id in listed)
     )
     command("import-items", "deck", tmp_path / "b.csv")
-    names = ("imsqti_asiv3p0_v1p0.xsd", "imsqti_asiv3p0_sbacv1p0_v1p0.xsd")
-    schemas = [etree.XMLSchema(etree.parse(shared / "qti-xsd/qtiv3p0" / name)) for name in names]
     labels = []
     for domain in "MLN":
         command("release", "deck", "--domain", domain, "--name", domain, "--kind", "form")
@@ -88,8 +87,8 @@ def test_the_clean_deck_goes_out_as_valid_qti(command, shared, tmp_path):
             ]
         for root in (root for root in roots if root.tag.endswith("qti-assessment-item")):
             labels.append(root.get("label"))
-            for schema in schemas:
-                schema.assertValid(root)
+            for name in QTI3:
+                schema(shared / "qti-xsd" / name).assertValid(root)
     assert sorted(labels) == sorted(listed)
 
 

@@ -46,7 +46,7 @@ class Program:
     def post(self, route, format="json", **body):
         url = route if route.startswith("/") else BANK + route
         response = self.client.post(url, body, format=format)
-        assert response.status_code in (200, 201, 202), response.content
+        assert response.status_code in (200, 201, 202, 204), response.content
         if response.status_code != 202:
             return response
         self.run_jobs()
@@ -56,8 +56,9 @@ class Program:
 
     def import_and_approve(self, *names):
         self.post("item-imports/", "multipart", files=[upload(FILES / name) for name in names])
-        for item in self.get("items/?status=draft")["results"]:
-            self.post(f"items/{item['id']}/approve/", revision=item["revision"])
+        drafts = self.get("items/?status=draft")["results"]
+        read = [{"id": item["id"], "revision": item["revision"]} for item in drafts]
+        self.post("review/approve/", items=read)
 
     def give(self, mode, test, batch, **options):
         """Lets the candidates take the test, and imports their answers."""
