@@ -5,7 +5,6 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils.http import content_disposition_header
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -23,7 +22,6 @@ from itembank.api.shapes.finding import (
 )
 from itembank.api.shapes.items import describe_item
 from itembank.banks.permissions import Can, require
-from itembank.errors import Refusal
 from itembank.items import custom_fields, enemies, saved_views
 from itembank.items.attributes import Attributes, set_attributes
 from itembank.items.duplicates import twins_of
@@ -94,12 +92,7 @@ class BulkEdit(FindingView):
         """Preview a change to many items. Send it again with the preview's `token` to apply it."""
         given = self.given(BulkOrder)
         ids, chosen, token = (given.pop(name, None) for name in ("ids", "filters", "token"))
-        if (ids is None) == (chosen is None):
-            raise Refusal(_("Give either ids or filters."))
-        if ids is None:
-            versions = ItemFilter.of_view(self.actor, self.bank, chosen).checked()
-        else:
-            versions = bulk.named(self.bank, ids)
+        versions = bulk.named_or_matching(self.actor, self.bank, ids, chosen)
         order = self.actor, self.bank, versions, msgspec.convert(given, bulk.BulkChange)
         preview = bulk.apply(*order, token) if token else bulk.preview(*order)
         return Response(BulkResult(preview, context={"applied": bool(token)}).data)

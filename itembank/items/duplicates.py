@@ -7,14 +7,15 @@ with those that share the most marks with it.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import shake_128
 from itertools import chain, pairwise
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from itembank.banks.models import Bank
 from itembank.items import markup
@@ -28,6 +29,7 @@ ALIKE = 0.7
 MARKS = 8
 CROWD = 20  # a mark that more items share stands for a stock phrase; only so many are looked at
 COMPARED = 5
+FEWEST_MINIMA = 6  # of the 16; a pair at ALIKE has fewer in common with a chance of 0.2%
 FEWEST_PIECES = 5
 PICTURE_WEIGHT = 8  # a picture counts like four words
 _WORD = re.compile(r"\w+|[-+−×÷·*/=<>%]")
@@ -92,8 +94,8 @@ def twins_of(bank: Bank, content: Content, but: int | None = None) -> list[Twin]
     if not (marks := marks_of(bank.pk, content)):
         return []
     newest = WordingMark.objects.order_by("-item_id").values("pk")
-    crowds = (Q(pk__in=newest.filter(value=mark)[: CROWD + 1]) for mark in marks)
-    suspects = _suspects(marks, _holders(Q(*crowds, _connector=Q.OR), {but}))
+    first, *crowds = (_rows(pk__in=newest.filter(value=mark)[: CROWD + 1]) for mark in marks)
+    suspects = _suspects(marks, _holders(first.union(*crowds, all=True), {but}))
     pieces = pieces_of(content)
     twins = [Twin(v, likeness(pieces, pieces_of(v.content))) for v in _in_use(bank, suspects)]
     return sorted((t for t in twins if t.likeness >= ALIKE), key=lambda twin: -twin.likeness)
@@ -107,12 +109,13 @@ def twins_among(
     `replaced` has the keys of the items whose wording is among those arriving.
     """
     marks = [marks_of(bank.pk, content) for _name, content in arriving]
-    holders = _holders(Q(value__among=set(chain(*marks))), replaced)
+    holders = _holders(_rows(value__among=set(chain(*marks))), replaced)
     suspects = []
     for index, each in enumerate(marks):
         suspects.append(_suspects(each, holders))
         for mark in each:
             holders[mark].append(~index)  # negative, unlike an item's key
+    suspects = _likely(marks, suspects)
     known = {~index: pair for index, pair in enumerate(arriving)}
     held = {key for keys in suspects for key in keys if key >= 0}
     known |= {v.item_id: (v.structured_id, v.content) for v in _in_use(bank, held)}
@@ -126,10 +129,14 @@ def twins_among(
     return pairs
 
 
-def _holders(marks: Q, but: set[int] | set[int | None]) -> dict[int, list[int]]:
+def _rows(**conditions: Any) -> QuerySet[WordingMark, tuple[int, int]]:
+    return WordingMark.objects.filter(**conditions).values_list("value", "item")
+
+
+def _holders(rows: Iterable[tuple[int, int]], but: Container[int | None]) -> dict[int, list[int]]:
+    """For each mark, the oldest item first."""
     holders = defaultdict(list)
-    rows = WordingMark.objects.filter(marks).order_by("value", "item_id")
-    for mark, item in rows.values_list("value", "item"):
+    for mark, item in sorted(rows):
         if item not in but:
             holders[mark].append(item)
     return holders
@@ -141,6 +148,23 @@ def _suspects(marks: list[int], holders: Mapping[int, list[int]]) -> list[int]:
         return []
     shared = Counter(chain.from_iterable(keys[-CROWD:] for keys in rarest_first))
     return sorted(shared, key=shared.__getitem__, reverse=True)[:COMPARED]
+
+
+def _likely(marks: list[list[int]], suspects: list[list[int]]) -> list[list[int]]:
+    """Without those that share a mark by chance, which spares reading their wording."""
+    marks_by_key = defaultdict(list, {~index: each for index, each in enumerate(marks)})
+    held = {key for keys in suspects for key in keys if key >= 0}
+    for mark, item in _rows(item__among=held):
+        marks_by_key[item].append(mark)
+    return [
+        [key for key in keys if len(own & _minima(marks_by_key[key])) >= FEWEST_MINIMA]
+        for own, keys in zip(map(_minima, marks), suspects, strict=True)
+    ]
+
+
+def _minima(marks: list[int]) -> set[int]:
+    """Nearly the two that each mark was made of, the second ones negative."""
+    return {*[mark >> 32 for mark in marks], *[~(mark & 0x7FFFFFFF) for mark in marks]}
 
 
 def _in_use(bank: Bank, items: Iterable[int]) -> Iterator[ItemVersion]:

@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from string import ascii_uppercase as LETTERS
 from typing import Any, Self
 
@@ -229,13 +230,11 @@ class ShortAnswer(Format, frozen=True, tag="short_answer"):
     def score(self, answer: str) -> int:
         if self.tolerance is None:
             return int(self.comparable(answer) in map(self.comparable, self.accepted))
-        return int(
-            any(
-                round(abs(given - numbers_in(key)[0]), 12) <= self.tolerance
-                for given in numbers_in(answer)
-                for key in self.accepted
-            )
-        )
+        # In decimals, so that a number on the limit is within it at any order of magnitude.
+        keys = [Decimal(repr(numbers_in(key)[0])) for key in self.accepted]
+        given = [Decimal(repr(number)) for number in numbers_in(answer)]
+        limit = Decimal(repr(self.tolerance))
+        return int(any(abs(number - key) <= limit for number in given for key in keys))
 
     def comparable(self, text: str) -> str:
         text = " ".join(unicodedata.normalize("NFC", text).split())
@@ -283,7 +282,7 @@ def numbers_in(text: str) -> list[float]:
         readings.append(float(text.replace(",", ".")))
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         readings.append(float(text.replace(",", "")))
-    return readings
+    return list(filter(math.isfinite, readings))
 
 
 def _spell(indexes: Sequence[int | None]) -> str:

@@ -96,6 +96,7 @@ _CLEANER = nh3.Cleaner(
 _TEXT = r"[^<>&\x00-\x1f\xa0\ufeff\ufffe\uffff]*+"
 _CLEAN = re.compile(f"(?:<p>{_TEXT}</p>)+|{_TEXT}")
 _BREAK = re.compile("</?p>|<br>")
+_OPERAND = re.compile(r"[\w.,]*|.|\([^()]*\)")  # needs no brackets around it
 _SIGNS = {"mfrac": ("", "/"), "msup": ("", "^"), "msqrt": ("√", "")}
 
 
@@ -131,7 +132,7 @@ def _words(element: Any) -> str:
     parts = [_words(child) + (child.tail or "") for child in element]
     if element.tag in _SIGNS:
         opening, between = _SIGNS[element.tag]
-        simple = (part if re.fullmatch(r"[\w.,]*|\(.*\)", part) else f"({part})" for part in parts)
+        simple = (part if _OPERAND.fullmatch(part) else f"({part})" for part in parts)
         return opening + between.join(simple)
     text = (element.text or "") + "".join(parts)
     return f" {text} " if element.tag in _BLOCKS else text

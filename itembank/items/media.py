@@ -21,8 +21,9 @@ def adding_media(bank: Bank, added: Iterable[MediaFile]) -> Iterator[None]:
     """A transaction in which content may refer to the files. If it fails, they are gone."""
     with files.all_or_none() as save, transaction.atomic():
         bank.lock()
-        known = set(bank.media.values_list("name", flat=True))
-        new = {file.name: file.data for file in added if file.name not in known}
+        new = {file.name: file.data for file in added}
+        for name in bank.media.filter(name__among=new).values_list("name", flat=True):
+            del new[name]
         Media.objects.bulk_create(
             Media(bank=bank, name=name, file=save(f"media/{bank.pk}/{name}", ContentFile(data)))
             for name, data in new.items()

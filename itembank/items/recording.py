@@ -6,7 +6,6 @@ from typing import Any
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
-from itembank.items import duplicates, search
 from itembank.items.media import record_uses
 from itembank.items.models import DraftSave, IssuedId, ItemVersion
 from itembank.rows import insert
@@ -23,11 +22,6 @@ def record_saves(actor: Actor, bank: Bank, versions: Sequence[ItemVersion], verb
     imported = verb == "imported"
     insert(DraftSave, "version revision snapshot", saves, user=actor.user, imported=imported)
     audit.record(actor, bank, verb, versions)
-
-
-def make_findable(latest: Sequence[ItemVersion]) -> None:
-    search.index(latest)
-    duplicates.remember(latest)
 
 
 def _snapshot(version: ItemVersion) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def install_index(using: str = "default", **_: Any) -> None:
 def reindex(items: Iterable[Item]) -> None:
     """Call it after a change to anything that is searched."""
     latest = ItemVersion.objects.filter(is_latest=True).select_related("item", "stimulus")
-    for keys in batches((item.pk for item in items), 5000):
+    for keys in batches(sorted(item.pk for item in items), 5000):
         index(list(latest.filter(item__among=keys)))
 
 
@@ -65,7 +65,10 @@ def index(versions: Sequence[ItemVersion]) -> None:
         for key, text in rows:
             names[key].append(text)
     SearchEntry.objects.filter(item__among=names).delete()
-    insert(SearchEntry, "item text", ((v.item_id, _text(v, names[v.item_id])) for v in versions))
+    # FTS5 writes its index out whenever a key is lower than the one before.
+    insert(
+        SearchEntry, "item text", sorted((v.item_id, _text(v, names[v.item_id])) for v in versions)
+    )
 
 
 def _text(version: ItemVersion, names: list[str]) -> str:

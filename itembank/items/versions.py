@@ -17,11 +17,11 @@ from itembank.banks.ids import IdParts
 from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal
-from itembank.items import markup, search
+from itembank.items import duplicates, markup, search
 from itembank.items.attributes import Attributes, write_attributes
 from itembank.items.content import Content
 from itembank.items.models import Item, ItemVersion, Rights, Status, StimulusVersion
-from itembank.items.recording import make_findable, record_saves
+from itembank.items.recording import record_saves
 from itembank.rows import create
 from itembank.text import searchable
 
@@ -101,7 +101,8 @@ def create_items(
     pairs = zip(items, new_items, strict=True)
     if described := [(item, new.attributes) for item, new in pairs if new.attributes]:
         write_attributes(actor, bank, described)
-    make_findable(versions)
+    search.index(versions)
+    duplicates.remember(versions)
     return versions
 
 
@@ -145,11 +146,12 @@ def save_drafts(
     last = dict(held.values_list("item").annotate(Max("number")))
     current = held.filter(is_latest=True).prefetch_related("subdomain", "demand", "stimulus")
     latest = {version.item_id: version for version in current}
-    versions, changed, succeeded = [], [], []
+    versions, changed, reworded, succeeded = [], [], [], []
     now = timezone.now()
     for edit in edits:
         version = _unchanged_since(edit, latest[edit.base.item_id])
-        content = _without_outdated_slides(edit.draft.content.sanitised(), version)
+        before = version.content
+        content = _without_outdated_slides(edit.draft.content.sanitised(), before)
         draft = replace(edit.draft, content=content)
         if draft != Draft.of(version) or edit.number is not None:
             if version.frozen or edit.number is not None:
@@ -160,6 +162,8 @@ def save_drafts(
                 version.revision += 1
                 version.status = Status.DRAFT
             changed.append(_fill(version, draft, now))
+            if content != before:
+                reworded.append(version)
         versions.append(version)
     ItemVersion.objects.filter(pk__among=succeeded).update(is_latest=False, frozen=True)
     ItemVersion.objects.bulk_create(
@@ -170,7 +174,8 @@ def save_drafts(
     )
     create([version for version in changed if not version.pk])
     record_saves(actor, bank, changed, "imported" if imported else "edited")
-    make_findable(changed)
+    search.index(changed)
+    duplicates.remember(reworded)
     return versions
 
 
@@ -274,8 +279,8 @@ def _keys_in(bank: Bank, items: Sequence[Item]) -> list[int]:
     return [item.pk for item in items if item.bank_id == bank.pk]
 
 
-def _without_outdated_slides(content: Content, before: ItemVersion) -> Content:
-    if content.slides == before.content.slides and content.html != before.content.html:
+def _without_outdated_slides(content: Content, before: Content) -> Content:
+    if content.slides == before.slides and content.html != before.html:
         return msgspec.structs.replace(content, slides=())
     return content
 

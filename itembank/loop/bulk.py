@@ -1,5 +1,6 @@
 """Changing many items at once, after a look at what that would do."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,19 +19,22 @@ from itembank.items import enemies
 from itembank.items.attributes import Attributes, Difference, Vocabulary, set_attributes
 from itembank.items.lookup import version_keys
 from itembank.items.models import ItemVersion, Status, VersionQuerySet
+from itembank.items.rights.terms import find_rights, set_rights
 from itembank.items.versions import Draft, Edit, retire_items, save_drafts
+from itembank.loop.filters import ItemFilter
 from itembank.parameters.history import CALIBRATED
 
 MAX_ITEMS = 100_000
 
 
 class BulkChange(Struct, frozen=True):
-    """What is empty stays as it is. `retire` is the reason for retiring the items."""
+    """What is empty stays as it is. `licence` is a key, and `retire` the reason for retiring."""
 
     attributes: Attributes = Attributes()
     subdomain: str = ""
     demand: str = ""
     make_enemies: bool = False
+    licence: int | None = None
     retire: str = ""
 
 
@@ -43,12 +47,14 @@ class Effect:
     draft: Draft | None
     difference: Difference
     gains_enemies: bool
+    gains_licence: bool
     is_retiring: bool
     is_calibrated: bool
 
     @property
     def changes(self) -> bool:
-        return bool(self.draft or self.difference or self.gains_enemies or self.is_retiring)
+        others = (self.gains_enemies, self.gains_licence, self.is_retiring)
+        return any((self.draft, self.difference, *others))
 
     @property
     def starts_version(self) -> bool:
@@ -88,6 +94,14 @@ def named(bank: Bank, names: list[str]) -> VersionQuerySet:
     return ItemVersion.objects.filter(item__in=items, is_latest=True).in_order()
 
 
+def named_or_matching(
+    actor: Actor, bank: Bank, names: list[str] | None, filters: Mapping[str, str] | None
+) -> VersionQuerySet:
+    if bool(names) == (filters is not None):
+        raise Refusal(_("Give either IDs or filters."))
+    return named(bank, names) if names else ItemFilter.of_view(actor, bank, filters or {}).checked()
+
+
 def check_size(count: int) -> None:
     if not count:
         raise Refusal(_("No item is chosen. Tick some in the list first."))
@@ -98,9 +112,10 @@ def check_size(count: int) -> None:
 
 def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkChange) -> Preview:
     """Nothing is written."""
-    require(actor, bank, Can.MAINTAIN if change.retire else Can.WRITE)
+    require(actor, bank, Can.MAINTAIN if change.retire or change.licence else Can.WRITE)
     if change == BulkChange():
         raise Refusal(_("Say what to change."))
+    licence = None if change.licence is None else find_rights(bank, change.licence)
     chosen = _chosen(bank, versions, change)
     drafts = _reclassified(chosen, change)
     differences = Vocabulary(bank).differences([(v.item, change.attributes) for v in chosen])
@@ -117,6 +132,7 @@ def preview(actor: Actor, bank: Bank, versions: VersionQuerySet, change: BulkCha
             draft,
             difference,
             version.item_id in hostile,
+            licence is not None and version.item.rights_id != licence.pk,
             version.item_id in in_use,
             version.pk in calibrated,
         )
@@ -146,6 +162,8 @@ def apply(
         save_drafts(actor, bank, edits)
     if change.make_enemies:
         enemies.make_enemies(actor, bank, [effect.version for effect in effects])
+    if change.licence and (licensed := [e.version.item for e in effects if e.gains_licence]):
+        set_rights(actor, bank, licensed, None, find_rights(bank, change.licence))
     if retiring := [effect.version.item for effect in effects if effect.is_retiring]:
         retire_items(actor, bank, retiring, change.retire)
     return planned
@@ -157,8 +175,10 @@ def _chosen(bank: Bank, versions: VersionQuerySet, change: BulkChange) -> list[I
     if change.subdomain or change.demand:
         versions = versions.prefetch_related("item__domain", "subdomain", "demand", "stimulus")
     else:
-        shown = ("structured_id", "title", "revision", "status", "frozen", "item__source_id")
-        versions = versions.only(*shown, "item__bank", "item__band", "item__expected_seconds")
+        of_item = (
+            f"item__{n}" for n in ("bank", "source_id", "rights", "band", "expected_seconds")
+        )
+        versions = versions.only("structured_id", "title", "revision", "status", "frozen", *of_item)
     chosen = list(versions[: MAX_ITEMS + 1])
     check_size(len(chosen))
     for version in chosen:

@@ -20,6 +20,7 @@ from itembank.loop.filters import ItemFilter
 from itembank.pages.attributes import input_for, seconds_input
 from itembank.pages.base import POST, Visit, attempt, bank_page
 from itembank.pages.finding import back_to_list
+from itembank.pages.licences import LicenceField
 
 KEEP = ("", _("Leave as it is"))
 
@@ -55,6 +56,10 @@ class BulkForm(forms.Form):
             label=_("Make them enemies, so that no two meet in one test"), required=False
         )
         if Can.MAINTAIN in granted(visit.actor, visit.bank):
+            if visit.bank.rights.exists():
+                self.fields["licence"] = LicenceField(
+                    visit.bank, label=_("Licence"), required=False, empty_label=KEEP[1]
+                )
             self.fields["retire"] = forms.CharField(
                 label=_("Retire them, for this reason"), required=False
             )
@@ -69,6 +74,8 @@ class BulkForm(forms.Form):
         given = {name: value for name, value in self.cleaned_data.items() if value}
         if cleared := given.pop("clear", ""):
             given[cleared] = None
+        if "licence" in given:
+            given["licence"] = given["licence"].pk
         attributes = Attributes(
             given.pop("band", UNSET),
             given.pop("expected_seconds", UNSET),

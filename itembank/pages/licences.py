@@ -8,6 +8,7 @@ from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from itembank.banks.models import Bank
 from itembank.banks.permissions import Can
 from itembank.errors import Refusal
 from itembank.items.models import ItemVersion
@@ -40,6 +41,15 @@ class TermsForm(forms.Form):
 
 class LicenceForm(TermsForm):
     revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+
+
+class LicenceField(forms.ModelChoiceField):
+    def __init__(self, bank: Bank, **options: Any) -> None:
+        super().__init__(bank.rights.order_by("holder", "licence", "pk"), **options)
+
+    def label_from_instance(self, rights: Any) -> str:
+        until = rights.until and gettext("until {day}").format(day=rights.until)
+        return " · ".join(filter(None, (str(rights), ", ".join(rights.purposes), until))) or "–"
 
 
 def typed_terms(purposes: str, **others: Any) -> terms.Terms:

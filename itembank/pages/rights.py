@@ -17,16 +17,7 @@ from itembank.items.media import find_media
 from itembank.items.models import Item, ItemVersion, Media, Rights
 from itembank.items.rights import origin, terms, usability
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
-from itembank.pages.licences import TermsForm, typed_terms
-
-
-class LicenceField(forms.ModelChoiceField):
-    def __init__(self, bank: Bank, **options: Any) -> None:
-        super().__init__(bank.rights.order_by("holder", "licence", "pk"), **options)
-
-    def label_from_instance(self, rights: Any) -> str:
-        until = rights.until and gettext("until {day}").format(day=rights.until)
-        return " · ".join(filter(None, (str(rights), ", ".join(rights.purposes), until))) or "–"
+from itembank.pages.licences import LicenceField, TermsForm, typed_terms
 
 
 class OwnerForm(TermsForm):

@@ -79,3 +79,13 @@ def test_a_spreadsheet_replaces_no_file(command, maths, tmp_path):
     with pytest.raises(CommandError, match="exists"):
         command("items", "main", "--xlsx", file)
     assert file.read_text() == "Edited by hand"
+
+
+def test_unclear_rights_are_settled_together(command, bank, maths):
+    own, outside = write(maths), write(maths, source="A study")
+    terms = ("--holder", "A\x0bB", "--purpose", "Pilots", "--until", "2099-01-31")
+    assert command("set-rights", "main", "--where", "needs=rights", *terms)["items"] == [
+        str(outside)
+    ]
+    assert found(bank, holder="A B") == [outside] and found(bank, origin="own") == [own]
+    assert bank.rights.get().purposes == ["pilots"]

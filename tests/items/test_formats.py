@@ -71,3 +71,17 @@ def test_the_key_as_typed_earns_full_marks_and_survives_storage(key, partial):
         assert response.score(response.key_text) == response.max_score
         assert response.with_key(response.key_text) == response
         assert Content.from_json(Content(response=response).to_json()).response == response
+
+
+@pytest.mark.parametrize(
+    ("key", "tolerance", "right", "wrong"),
+    [
+        ("1.6e-19", 0, "1,60E-19", "0"),
+        ("1.6e-19", 1e-20, "1.7e-19", "1.71e-19"),
+        ("123456.1", 0.1, "123456.2", "123456.21"),
+        ("6.02e23", 1e21, "6.03e23", "1e999"),
+    ],
+)
+def test_a_tolerance_holds_exactly_at_any_order_of_magnitude(key, tolerance, right, wrong):
+    response = ShortAnswer((key,), tolerance)
+    assert (response.score(right), response.score(wrong)) == (1, 0)

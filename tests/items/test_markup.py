@@ -70,3 +70,10 @@ def test_terse_latex_means_what_it_means_to_tex(latex, part):
 def test_text_that_skips_the_parser_is_what_the_parser_would_give(text, wrapped):
     html = f"<p>{text}</p>" if wrapped else text
     assert markup.sanitise(html) == markup.printable(markup._CLEANER.clean(html))
+
+
+@pytest.mark.parametrize(
+    ("latex", "line"), [("(x+3)^2", "(x+3)^2"), (r"\frac{(a)+(b)}{2}", "((a)+(b))/2")]
+)
+def test_a_formula_keeps_its_meaning_in_one_line(latex, line):
+    assert markup.plain(markup.formula(latex, False)) == line

@@ -8,6 +8,7 @@ from django.db import connection
 from itembank.accounts.actors import OPERATOR
 from itembank.items.models import ItemVersion, Status
 from itembank.items.rights import Terms, set_rights
+from itembank.items.rights.terms import add_licence
 from tests.builders import make_items
 from tests.reviews.steps import edit, page_of, seen
 
@@ -68,3 +69,14 @@ def test_no_query_takes_a_value_for_each_item(command, bank, maths, signed_in, f
         assert sum(effect["changes"] for effect in effects) == 45
     assert maintainer.get(f"{API}items.xlsx").status_code == 200
     assert statuses() == {Status.RETIRED}
+
+
+def test_only_a_maintainer_gives_a_whole_list_a_licence(bank, maths, signed_in):
+    make_items(maths, 2, source="A study")
+    licence, maintainer = add_licence(OPERATOR, bank, Terms("A holder")), signed_in("maintainer")
+    order = {"filters": {"needs": "rights"}, "licence": licence.pk}
+    assert signed_in("author").post(f"{API}bulk-edit/", order, "json").status_code == 403
+    path, form = "/banks/main/bulk-edit/?needs=rights", {"all": "", "licence": licence.pk}
+    token = maintainer.post(path, form | {"step": "preview"}).context["preview"].token
+    maintainer.post(path, form | {"step": "apply", "token": token})
+    assert list(licence.items.values_list("source", flat=True)) == ["A study"] * 2

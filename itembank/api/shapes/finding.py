@@ -34,6 +34,7 @@ class BulkOrder(serializers.Serializer):
     subdomain = serializers.CharField(required=False)
     demand = serializers.CharField(required=False)
     make_enemies = serializers.BooleanField(required=False)
+    licence = serializers.IntegerField(required=False, min_value=1, help_text="Its id.")
     retire = serializers.CharField(required=False, help_text="The reason for retiring them.")
     token = serializers.CharField(required=False)
 
@@ -47,6 +48,7 @@ class EffectShape(serializers.Serializer):
     leaves_parameters_behind = serializers.BooleanField()
     leaves_review = serializers.BooleanField()
     gains_enemies = serializers.BooleanField()
+    gains_licence = serializers.BooleanField()
     is_retiring = serializers.BooleanField()
 
 

@@ -43,10 +43,16 @@ class VersionQuerySet(models.QuerySet["ItemVersion"]):
 
     def current(self) -> "VersionQuerySet":
         """Each item's newest approved version: the one that a release would take."""
+        return self.filter(self._is_current())
+
+    def current_or_latest(self) -> "VersionQuerySet":
+        return self.filter(Q(is_latest=True) | self._is_current())
+
+    def _is_current(self) -> Q:
         newer = ItemVersion.objects.filter(
             item=OuterRef("item"), edition__gt=OuterRef("edition"), status=Status.APPROVED
         )
-        return self.filter(~Exists(newer), status=Status.APPROVED)
+        return Q(~Exists(newer), status=Status.APPROVED)
 
 
 class ItemVersion(Immutable):

@@ -1,7 +1,7 @@
 """The terms under which items and pictures may be used. Many share one record of them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -14,6 +14,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, NotFound, Refusal
+from itembank.items.markup import printable
 from itembank.items.models import Item, ItemVersion, Media, Rights
 
 
@@ -34,8 +35,9 @@ class Terms:
 
     @property
     def fields(self) -> dict[str, Any]:
-        purposes = sorted({purpose.strip().casefold() for purpose in self.purposes} - {""})
-        return asdict(self) | {"purposes": purposes}
+        purposes = sorted({printable(text).strip().casefold() for text in self.purposes} - {""})
+        texts = {n: printable(getattr(self, n)).strip() for n in ("holder", "licence", "evidence")}
+        return texts | {"purposes": purposes, "until": self.until}
 
     @property
     def for_audit(self) -> dict[str, Any]:
@@ -102,7 +104,7 @@ def set_rights(
     """With None for `source`, each item keeps its own."""
     rights = _record_of(actor, bank, terms)
     keys = [item.pk for item in items if item.bank_id == bank.pk]
-    sourced = {} if source is None else {"source": source}
+    sourced = {} if source is None else {"source": printable(source)}
     Item.objects.filter(pk__among=keys).update(rights=rights, **sourced)
     latest = ItemVersion.objects.filter(item__among=keys, is_latest=True).only("structured_id")
     audit.record(actor, bank, "set the rights of", latest, **Terms.of(rights).for_audit, **sourced)
@@ -111,7 +113,7 @@ def set_rights(
 @transaction.atomic
 def set_media_rights(actor: Actor, media: Media, source: str, terms: Terms | Rights) -> None:
     """They hold wherever the picture or recording is shown."""
-    media.source, media.rights = source, _record_of(actor, media.bank, terms)
+    media.source, media.rights = printable(source), _record_of(actor, media.bank, terms)
     media.save(update_fields=["source", "rights"])
     details = Terms.of(media.rights).for_audit
     audit.record(actor, media.bank, "set the rights of", media, **details, source=source)
@@ -124,6 +126,6 @@ def _record_of(actor: Actor, bank: Bank, terms: Terms | Rights) -> Rights | None
 
 
 def _with_holder(terms: Terms) -> Terms:
-    if not terms.holder.strip():
+    if not terms.fields["holder"]:
         raise Refusal(_("A licence needs a rights holder."))
     return terms

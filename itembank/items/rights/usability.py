@@ -100,7 +100,9 @@ def in_doubt(bank: Bank) -> VersionQuerySet:
 def concerns_of(bank: Bank, versions: Iterable[ItemVersion]) -> list[Concern]:
     """What puts each of them in doubt."""
     versions = list(versions)
-    showing = _in_use(ItemVersion.objects.filter(item__among=[v.item_id for v in versions]))
+    showing = ItemVersion.objects.filter(
+        item__among=[v.item_id for v in versions]
+    ).current_or_latest()
     item_of = dict(showing.values_list("pk", "item"))
     media: dict[int, dict[Media, None]] = defaultdict(dict)
     for pk, files in restricted_media(showing).items():
@@ -145,14 +147,9 @@ def _about(owner: Item | Media, sentence: str) -> str:
     )
 
 
-def _in_use(versions: VersionQuerySet) -> VersionQuerySet:
-    """What a release would take today, and what is being written."""
-    return versions.filter(is_latest=True) | versions.current()
-
-
 def _showing(media: Q) -> Q:
     uses = MediaUse.objects.filter(media)
-    versions = _in_use(ItemVersion.objects.filter(pk__in=uses.values("version")))
+    versions = ItemVersion.objects.filter(pk__in=uses.values("version")).current_or_latest()
     return Q(item__in=versions.values("item"))
 
 

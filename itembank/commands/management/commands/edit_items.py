@@ -10,7 +10,7 @@ from itembank.commands.base import BankCommand, Result
 from itembank.errors import Refusal
 from itembank.items.attributes import Attributes
 from itembank.loop import bulk
-from itembank.loop.filters import ItemFilter, filters_in
+from itembank.loop.filters import filters_in
 
 
 class Command(BankCommand):
@@ -32,13 +32,8 @@ class Command(BankCommand):
         add("--dry-run", action="store_true", help="show the changes and make none")
 
     def run(self, ids: list[str], where: str | None, dry_run: bool, **given: Any) -> Result:
-        if bool(ids) == bool(where):
-            raise Refusal(_("Name the items, or give --where."))
-        versions = (
-            bulk.named(self.bank, ids)
-            if ids
-            else ItemFilter.of_view(OPERATOR, self.bank, filters_in(where or "")).checked()
-        )
+        filters = None if where is None else filters_in(where)
+        versions = bulk.named_or_matching(OPERATOR, self.bank, ids, filters)
         order = OPERATOR, self.bank, versions, _change(**given)
         effects = bulk.preview(*order) if dry_run else bulk.apply(*order, token=None)
         return dict(BulkResult(effects, context={"applied": not dry_run}).data)
