@@ -14,6 +14,7 @@ from itembank.pools.recipes import Recipe, Selection
 from itembank.reviews.tasks import ALARM, pending_tasks
 
 GOOD_RELIABILITY = 0.8
+HIGH_EXPOSURE = 0.5
 FEW_ANSWERS = 100
 EXAMINEES = 2000
 
@@ -50,7 +51,7 @@ def check_release(recipe: Recipe) -> Readiness:
         blueprint := _blueprint(recipe, selection),
     ]
     if blueprint.tone != "bad" and recipe.adaptive:
-        checks += [_health(recipe, selection), _precision(recipe, selection)]
+        checks += [_health(recipe, selection), *_simulated(recipe, selection)]
         if recipe.cat_settings.pretest_slots:
             checks.append(_pretest(recipe, selection))
     return Readiness(list(map(str, selection.versions)), selection.left_out, checks)
@@ -155,7 +156,7 @@ def _health(recipe: Recipe, selection: Selection) -> Check:
     return Check("health", _("Pool health"), "warn" if failed else "good", text)
 
 
-def _precision(recipe: Recipe, selection: Selection) -> Check:
+def _simulated(recipe: Recipe, selection: Selection) -> list[Check]:
     from numpy.random import default_rng
 
     from itembank.pools.adaptive import AdaptiveTest
@@ -164,16 +165,25 @@ def _precision(recipe: Recipe, selection: Selection) -> Check:
     try:
         test = AdaptiveTest.of(recipe, selection)
     except Refusal as refusal:
-        return Check(name, title, "bad", str(refusal))
+        return [Check(name, title, "bad", str(refusal))]
     _engine, found = test.simulate(test.tune(), EXAMINEES, default_rng(1))
     text = _(
         "Reliability {reliability:.2f}, where {good} or more is good. The standard error is "
-        "{mean_se:.2f} after {mean_length:.0f} items, and the most used item is in "
-        "{max_exposure:.0%} of tests (N = {examinees:,})."
+        "{mean_se:.2f} after {mean_length:.0f} items (N = {examinees:,})."
     ).format(good=GOOD_RELIABILITY, **vars(found))
     notes = list(test.notes(found))
     good = found.reliability >= GOOD_RELIABILITY and not notes
-    return Check(name, title, "good" if good else "warn", " ".join([text, *notes]))
+    precision = Check(name, title, "good" if good else "warn", " ".join([text, *notes]))
+    return [precision, _exposure(found.max_exposure)]
+
+
+def _exposure(highest: float) -> Check:
+    name, title = "exposure", _("Exposure")
+    text = _("The most used item is in {share:.0%} of the tests.").format(share=highest)
+    if highest <= HIGH_EXPOSURE:
+        return Check(name, title, "good", text)
+    advice = _("If items must stay secret, shorten the test or give a saved pool exposure control.")
+    return Check(name, title, "warn", f"{text} {advice}")
 
 
 def _pretest(recipe: Recipe, selection: Selection) -> Check:

@@ -136,7 +136,8 @@ class PrintForm(forms.Form):
     def __init__(self, *args: Any, design: Design) -> None:
         count = len(design.booklets)
         copies = min(ceil(design.report.get("persons", MOST_COPIES) / count), MOST_COPIES)
-        super().__init__(*args, initial={"last": min(count, printing.AT_ONCE), "copies": copies})
+        super().__init__(*args)
+        self.initial = {"last": min(count, printing.AT_ONCE), "copies": copies}
 
 
 class FormReleaseForm(forms.Form):

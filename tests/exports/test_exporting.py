@@ -10,6 +10,7 @@ from dataclasses import replace
 from importlib import import_module
 
 import pytest
+from django.core.management import CommandError
 from django.utils import translation
 from lxml import etree
 
@@ -223,3 +224,24 @@ def test_users_text_stays_text_in_every_file(maths):
 def test_the_catalogue_loads_no_heavy_library():
     code = "import sys, exports.catalogue; print({'numpy', 'lxml'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_command_writes_over_an_earlier_export_but_not_over_other_files(
+    pool, command, tmp_path
+):
+    export = "export", "main", "--release", pool.name, "--format", "catsim", "--out", tmp_path
+    (tmp_path / "items.csv").write_text("my own table")
+    with pytest.raises(CommandError, match=r"files of its own named items\.csv"):
+        command(*export)
+    (tmp_path / "items.csv").unlink()
+    first = command(*export)
+    (tmp_path / "exposure.csv").write_text("of an earlier release")
+    assert command(*export) == first
+    assert not (tmp_path / "exposure.csv").exists()
+
+
+def test_the_page_shows_how_to_load_a_format_or_why_no_item_fits(maths, signed_in):
+    release_of(maths, {"sloped": MIXED["single"]}, "r")
+    client, path = signed_in("maintainer"), "/banks/main/releases/r/exports/"
+    assert "np.loadtxt" in client.get(path + "catsim/").text
+    assert "anchors are Rasch values" in client.get(path + "conquest/").text

@@ -31,6 +31,7 @@ def test_each_check_names_the_items_that_it_is_about(maths, stock, command):
         "blueprint": [],
         "health": [],
         "precision": [],
+        "exposure": [],
     }
     assert {check["tone"] for check in found.values()} == {"warn"}
 
