@@ -15,7 +15,6 @@ from itembank.drift.decisions import change_of
 from itembank.drift.models import Action, Verdict, Watch
 from itembank.drift.wording import describe
 from itembank.items.lookup import find_version
-from itembank.jobs.models import UNFINISHED
 from itembank.loop.alarms import decide, run_to_adopt
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.items import retirement_news
@@ -67,9 +66,7 @@ def dashboard(visit: Visit) -> HttpResponse:
         and verdicts.exclude(n=0, since="").exists()
         and watch.summary["cohorts"][-1],
         up_to_date=lookup.is_up_to_date(domain),
-        checking=visit.bank.jobs.filter(
-            kind=order.kind, arguments=order.arguments, state__in=UNFINISHED
-        ).exists(),
+        last_check=visit.bank.jobs.filter(kind=order.kind, arguments=order.arguments).first(),
         counts=lookup.status_counts(domain),
         page=visit.paginate(verdicts),
         unadopted=lookup.awaiting_adoption(visit.bank),

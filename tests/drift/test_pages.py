@@ -5,6 +5,7 @@ from lxml import html
 
 from itembank.accounts.actors import OPERATOR
 from itembank.items.versions import correct_key
+from itembank.jobs.queue import cancel
 from itembank.loop.overview import overview_of
 from tests.builders import give_parameters, make_items, simulate_batch
 from tests.drift.year import add_month, banked_pool
@@ -62,6 +63,14 @@ def test_the_watch_opens_on_the_domain_with_an_alarm(bank, maths, maintainer, co
     command("drift", "main", "--domain", "N")
     assert maintainer.get(DRIFT).context["domain"].code == "N"
     assert maintainer.get(f"{DRIFT}?domain=M").context["domain"] == maths
+
+
+def test_a_check_that_was_stopped_is_not_passed_off_as_coming(bank, maths, maintainer):
+    banked_pool(maths)
+    maintainer.post(f"{DRIFT}M/check/")
+    assert "A check is running" in maintainer.get(DRIFT).text
+    cancel(OPERATOR, bank.jobs.get())
+    assert "The last check did not finish" in maintainer.get(DRIFT).text
 
 
 def test_the_charts_name_the_drifted_item_and_its_months(pool, maintainer):

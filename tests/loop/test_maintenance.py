@@ -103,3 +103,13 @@ def test_an_unlinked_pilot_does_not_hold_up_the_proposal(maths, pool, command):
         add_month(pool, month)
     simulate_batch(make_items(maths, 5), np.zeros(5), name="pilot")
     assert findings(command)["Proposed recalibration in Mathematics"] == [str(pool[0])]
+
+
+def test_the_reports_page_leads_to_each_item_that_it_names(bank, pool, command, signed_in):
+    terms = Terms("Owner", until=timezone.localdate())
+    set_rights(OPERATOR, bank, [version.item for version in pool], "", terms)
+    path = f"/banks/main/maintenance/{command('maintain', 'main')['id']}/"
+    viewer = signed_in("viewer")
+    assert path in viewer.get("/banks/main/maintenance/").text
+    report = viewer.get(path).text
+    assert all(f'/{v}/"><span class="id">{v}</span> {v.title}' in report for v in pool)

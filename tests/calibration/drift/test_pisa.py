@@ -18,29 +18,35 @@ def year(request, shared):
     first, second = np.array_split(scores, 2)
     fit = calibrate(Responses.from_wide(first, items=table.columns), request.param)
     banked = {label: drift.Banked(item, fit.errors[label]) for label, item in fit.items.items()}
-    return table.columns, banked, np.array_split(second, 12)
+    months = dict(zip(MONTHS, np.array_split(second, 12), strict=False))
+    periods = {month: measured(scores, table.columns, banked) for month, scores in months.items()}
+    return table.columns, banked, months, periods
 
 
-def monthly_reports(labels, banked, months):
-    periods = {}
-    for month, scores in zip(MONTHS, months, strict=False):
-        periods[month] = drift.measure(Responses.from_wide(scores, items=labels), adopted(banked))
-        yield drift.judge(periods, banked)
+def measured(scores, labels, banked):
+    return drift.measure(Responses.from_wide(scores, items=labels), adopted(banked))
+
+
+def reports_after(months, periods, banked):
+    return [drift.judge({p: periods[p] for p in periods if p <= last}, banked) for last in months]
 
 
 def test_no_item_is_called_drifted_in_any_month(year):
-    reports = list(monthly_reports(*year))
+    _labels, banked, months, periods = year
+    reports = reports_after(months, periods, banked)
     assert not set().union(*(with_status(report, "drifted") for report in reports))
     assert len(with_status(reports[-1], "stable")) == 28
 
 
 def test_a_fifth_of_one_items_wrong_answers_turned_right_is_found_with_its_start(year):
-    labels, banked, months = year
-    rng, months = np.random.default_rng(2), [scores.copy() for scores in months]
-    for scores in months[6:]:
+    labels, banked, months, periods = year
+    rng, leaked = np.random.default_rng(2), {}
+    for month in MONTHS[6:12]:
+        scores = months[month].copy()
         column = scores[:, labels.index("R220Q01")]
         column[(column == 0) & (rng.random(len(column)) < 0.2)] = 1
-    for report in list(monthly_reports(labels, banked, months))[6:]:
+        leaked[month] = measured(scores, labels, banked)
+    for report in reports_after(leaked, periods | leaked, banked):
         item = report.items["R220Q01"]
         assert with_status(report, "drifted") == {"R220Q01"}
         assert (item.kind, item.since) == ("difficulty", MONTHS[6])
