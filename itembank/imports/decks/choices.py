@@ -11,7 +11,7 @@ from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import around, rows_of
 from itembank.imports.decks.lettered import Options, find_lettered, several_questions, unlettered
 from itembank.imports.decks.markers import check_alignment, dark_ones
-from itembank.imports.decks.matrices import read_matrix
+from itembank.imports.decks.matrices import read_matrix, read_repeating
 from itembank.imports.decks.notes import Notes, named_options
 from itembank.imports.decks.pairing import check_for_unmarked, pair_options
 from itembank.imports.decks.prose import option_html
@@ -80,9 +80,11 @@ def _from_markers(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | N
     if not paired:
         return read_matrix(slide, blocks, notes)
     found = Options(paired[0], spots, paired[1])
+    _check_one_question(found)
+    if matrix := read_repeating(slide, found, notes):
+        return matrix
     check_alignment(markers, [m for b in found.rest if isinstance(b, Figure) for m in b.members])
     check_for_unmarked([option[0] for option in found.options], found.rest)
-    _check_one_question(found)
     if lettered := unlettered(found):
         return _choice(slide, lettered[1], dark_ones([markers[i] for i in lettered[0]]), notes)
     answer = _choice(slide, found, dark := dark_ones(markers), notes)

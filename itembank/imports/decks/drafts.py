@@ -49,7 +49,7 @@ def draft_of(slides: list[Slide]) -> Draft:
     notes = joined(slide.notes for slide in slides)
     answer = _answer(last, notes)
     giveaways.check_words(slides, answer)
-    taken = [place.box for place in (*answer.spots, *answer.parts)]
+    taken = [spot.box for spot in answer.spots] + [part.box for part in answer.parts]
     area = around(taken) if taken else None
     pages = [prose.pieces_of(merge_neighbours(s.blocks(), [], s.part)) for s in earlier]
     final = prose.pieces_of(merge_neighbours(answer.rest, taken, last.part))
@@ -116,7 +116,7 @@ def _hides_options(slide: Slide, notes: Notes) -> bool:
     """A key that is a letter or a line of the slide, or a closing list, points at options."""
     if notes.settings.get("format") == "short_answer":
         return False
-    lines = {paragraph.words.lower() for paragraph in slide.paragraphs}
+    lines = {line.words.lower().lstrip("■□▪●○◉☐☑☒•–* ") for line in slide.paragraphs}
     closing = sorted(slide.paragraphs, key=lambda line: line.box.top)[-3:]
     is_list = len(closing) == 3 and all(line.numbering and not asks(line) for line in closing)
     is_prose = all(line.words.endswith(".") for line in closing)

@@ -29,6 +29,8 @@ MARKS = {
     "star": _mark("*★⭐"),
     "tick": _mark("✓✔☑✅🗸", f"{RIGHT}|(?<=[(\\[])(?:right|key)"),
     "cross": _mark("✗✘❌☒", WRONG),
+    "empty": re.compile(r"^\s*(?:[☐○□◯❑❍]|\[ ?\])\s*|(?<!\s)\s*(?:☐|\[ ?\])\s*$"),
+    "filled": re.compile(r"^\s*(?:[●◉■]|\[[xX]\])\s*|(?<!\s)\s*\[[xX]\]\s*$"),
 }
 # For each kind of look, where the XML keeps it.
 _RUN_ATTRIBUTES = {"b": "b", "i": "i", "u": "u", "s": "strike", "size": "sz", "cap": "cap"}
@@ -47,8 +49,8 @@ PAINT = frozenset({"colour", "highlight", "fill", "edge", "tick", "cross"})
 
 
 def unmarked(text: str) -> str:
-    for mark in MARKS.values():
-        text = mark.sub("", text) or text
+    for name in ("star", "tick", "cross"):
+        text = MARKS[name].sub("", text) or text
     return text
 
 
@@ -137,6 +139,8 @@ def level(
         if not key or look in ("tick", "cross") or indexes <= right or indexes == everyone - right
         if only is None or _kind(look) in only
     }
+    if not all(MARKS.keys() & _looks(option) for option in options):  # then "□ + 3" is a sum
+        telling = {look: telling[look] for look in telling.keys() - {"empty", "filled"}}
     if not telling:
         return options
     rare = [indexes for indexes in telling.values() if len(indexes) * 2 <= len(options)]

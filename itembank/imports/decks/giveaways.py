@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.wording import EXPLANATION, KEY_LINE, RIGHT, WRONG
 from itembank.imports.parsed import Fault
-from itembank.items.formats import MultipleChoice, ShortAnswer, SingleChoice
+from itembank.items.formats import Choice, MultipleChoice, ShortAnswer, SingleChoice
 from itembank.items.markup import plain
 
 _POINTING = re.compile(rf"[\W_]*(?:x|right|{RIGHT}|{WRONG})?[\W_]*", re.IGNORECASE)
@@ -40,6 +41,7 @@ def without_pointers(
         lone = not any(isinstance(b, Figure) and not b.source for b in blocks if b is not block)
         index = _pointed(block.box, options, lone or bool(block.words)) if pointer else None
         if index is None:
+            _check_no_arrow(block, options, key)
             rest.append(block)
         elif key and index in key and _is_simple(block):
             slide.concealed += [member.element for member in _members(block)]
@@ -47,6 +49,15 @@ def without_pointers(
         else:
             raise _at_option(index)
     return rest
+
+
+def _check_no_arrow(block: Shape, options: list[Box], key: list[int] | None) -> None:
+    """A large or worded one could also be part of the item, so it is not removed."""
+    drawn = [member.outline for member in _members(block)] == ["leftArrow"]
+    if drawn or re.match(r"<[-=]|[←⇦⬅]", block.words):
+        for index, option in enumerate(options):
+            if option.top < block.box.y < option.bottom and (not key or index in key):
+                raise _at_option(index)
 
 
 def _members(block: Shape) -> list[Shape]:
@@ -123,11 +134,13 @@ def _states_key(text: str, answer: Answer) -> bool:
     response = answer.response
     if isinstance(response, ShortAnswer):
         return not answer.doubt and bool(response.score(text.rstrip(".")))
-    if isinstance(response, SingleChoice | MultipleChoice):
-        by_letter = named_options(text, [""] * len(response.options))
-        by_words = named_options(text, list(map(plain, response.options)))
-        return bool(by_letter or (by_words and (answer.doubt or by_words == response.key_list)))
-    return False
+    if not isinstance(response, Choice):
+        return False
+    options = list(map(plain, response.options))
+    parts = [named_options(part, options) or [-1] for part in re.split(r"[,;] *| and | und ", text)]
+    by_words = named_options(text, options) or [*chain(*parts)]
+    is_key = by_words == response.key_list or (answer.doubt and -1 not in by_words)
+    return bool(is_key or named_options(text, [""] * len(options)))
 
 
 def _bare_keys(answer: Answer) -> Iterator[str]:
@@ -177,7 +190,7 @@ def _clicks(slide: Slide) -> dict[Element, int]:
     """After how many clicks each shape or paragraph with an entrance effect is there."""
     xml, count = slide.part.xml, 0
     shapes = {name.get("id"): name.getparent().getparent() for name in xml.iter("{*}cNvPr")}
-    clicks = {}
+    clicks: dict[Element, int] = {}
     for effect in xml.iterfind("{*}timing//{*}cTn[@presetClass]"):
         count += effect.get("nodeType") == "clickEffect"
         target = find(effect, "**/spTgt")

@@ -82,6 +82,10 @@ def with_crosses_at_the_others(slide, key):
     slide.options([text + " ✗" * (i != key) for i, text in enumerate(COLOURS)], key)
 
 
+def with_a_filled_ballot_box(slide, key):
+    slide.options([f"{'○●'[i == key]} {text}" for i, text in enumerate(COLOURS)], key)
+
+
 def with_a_tick_as_its_bullet(slide, key):
     bullet = '<a:pPr marL="285750" indent="-285750"><a:buChar char="✓"/></a:pPr>'
     slide.options([bullet * (i == key) + run(text) for i, text in enumerate(COLOURS)], key)
@@ -137,6 +141,7 @@ MARKINGS = [
     *(with_a_sentence_below, with_crosses_at_the_others, with_a_tick_as_its_bullet),
     *(with_a_line_drawn_under_it, with_a_larger_square, on_a_tile_with_a_thick_edge),
     *(with_a_green_badge, with_a_shaded_cell_and_an_x, in_its_description),
+    with_a_filled_ballot_box,
     *(in_bold, in_green, with_one_word_underlined, with_a_star, with_the_answer_written_below),
     *(with_a_ring, with_a_tick_beside_the_square, on_a_highlighted_panel, in_a_filled_box),
     with_a_drawing_behind_the_squares,
@@ -202,6 +207,8 @@ def coming_in(slide):
         lambda slide: slide.text("Explanation: short waves are scattered most.", 40, 400),
         lambda slide: slide.shape(650, 380, 200, 90, "FFC000", "OVAL", "Ans: C"),
         lambda slide: slide.table([["Key", "C"], ["Points", "1"]], 650, 400, [100, 100]),
+        lambda slide: slide.text("← this one", 160, 265),
+        lambda slide: slide.shape(400, 255, 160, 50, "FF0000", "LEFT_ARROW"),
         lambda slide: slide.text("C", 900, 500, 40),
         lambda slide: setattr(slide.shapes.title, "text", "Colours (Answer: C)"),
     ],

@@ -62,3 +62,35 @@ def test_a_matrix_row_may_fill_several_cells():
         slide.squares([(380, y), (460, y)], index)
     response = deck.only().content.response
     assert (response.rows, response.key) == (("snow – white", "coal – red"), (0, 1))
+
+
+def test_rows_that_repeat_their_options_are_a_matrix():
+    deck = Deck()
+    slide = deck.question()
+    for row, text in enumerate(["Snow is white", "Grass is red"]):
+        y = 200 + 50 * row
+        slide.squares([(460, y), (600, y)], row)
+        for words, x in ((text, 40), ("true", 475), ("false", 615)):
+            slide.text(words, x, y - 15, 300 if x == 40 else 100)
+    content = deck.only().content
+    assert (content.options, content.response.key) == (("true", "false"), (0, 1))
+    assert content.rows == ("Snow is white", "Grass is red")
+
+
+@pytest.mark.parametrize(
+    ("cells", "below"),
+    [
+        ([["X", "", ""], ["", "X", ""]], "Think first."),
+        ([["", "", "true"], ["", "", "false"]], "Think first."),
+        ([["", "", ""], ["", "", ""]], "Answers: true, false"),
+    ],
+)
+def test_a_matrix_that_shows_its_key_is_a_problem(cells, below):
+    deck = Deck()
+    slide = deck.question()
+    rows = [["", "true", "false", ""], ["Snow is white", *cells[0]], ["Grass is red", *cells[1]]]
+    slide.table(rows, 50, 170, [400, 100, 100, 150], 40, headed=True)
+    for row in (0, 1):
+        slide.squares([(500, 230 + 40 * row), (600, 230 + 40 * row)], row)
+    slide.text(below, 50, 400)
+    assert deck.kinds() == ["unclear_layout"]

@@ -252,6 +252,7 @@ def test_published_item_tables_import_once(db, storage, shared, name):
 
 
 @pytest.mark.shared
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["rasch", "2pl"])
 def test_the_drift_scenario_imports_once(db, storage, shared, tmp_path, monkeypatch, model):
     monkeypatch.setattr(sys, "argv", ["", str(tmp_path), "--model", model, "--months", "4"])
