@@ -6,6 +6,8 @@ from itembank.drift.models import DriftStatus, Verdict
 
 
 def describe(verdict: Verdict) -> str:
+    if verdict.status == DriftStatus.TOO_LITTLE_DATA and not verdict.n:
+        return _("It has had no new answers since it got its parameters.")
     if verdict.status == DriftStatus.TOO_LITTLE_DATA:
         return _(
             "Too few new answers to tell whether it has changed (N\u00a0=\u00a0{n:,})."

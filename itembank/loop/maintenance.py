@@ -123,10 +123,9 @@ def _dif(work: Work, domain: Domain, batches: list[Batch]) -> Iterator[Section]:
     wanted = {name.strip().casefold() for name in work.bank.rules.dif_covariates.split(",")}
     found = {name for batch in batches for name in batch.covariates if name.casefold() in wanted}
     if not found:
-        yield _section(
-            _("DIF in {domain}").format(domain=domain),
-            _("Not checked: no batch has one of the covariates that the bank's settings name."),
-        )
+        why = _("Not checked: no batch has a covariate that the bank's settings name ({names}).")
+        title = _("DIF in {domain}").format(domain=domain)
+        yield _section(title, why.format(names=work.bank.rules.dif_covariates or "–"))
     for name in sorted(found):
         order = dif_order(domain, name, [batch for batch in batches if name in batch.covariates])
         try:

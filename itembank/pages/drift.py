@@ -89,7 +89,10 @@ def item_drift(visit: Visit, id: str) -> HttpResponse:
             news = gettext("The alarm stays open until you adopt the new estimate.")
             return visit.redirect("job", job.pk, saying=news)
         if action == Action.ACCEPT:
-            return visit.redirect("item-drift", id, saying=gettext("The change is accepted."))
+            news = gettext("The change of {id} is accepted.").format(id=version)
+            back = visit.redirect("drift", saying=news)
+            back["Location"] += f"?domain={version.item.domain.code}"
+            return back
         if action == Action.RETIRE:
             return visit.redirect("item", id, saying=retirement_news(version.item))
         news = gettext("The drifted version is retired, and this draft waits for its changes.")

@@ -56,6 +56,11 @@ def test_each_page_leads_on_from_an_alarm_to_the_next_release(
     assert overview_of(bank).all_is_well
 
 
+def test_accepting_a_change_leads_back_to_the_other_verdicts(bank, pool, maintainer):
+    answer = maintainer.post(EVIDENCE, {"action": "accept", "reason": "Taught earlier"})
+    assert (answer.url, overview_of(bank).alarms) == (f"{DRIFT}?domain=M", 0)
+
+
 def test_the_watch_opens_on_the_domain_with_an_alarm(bank, maths, maintainer, command):
     banked_pool(maths)
     science = banked_pool(bank.domain("N"))

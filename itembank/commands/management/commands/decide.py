@@ -29,7 +29,8 @@ class Command(BankCommand):
         }
 
     def show(self, result: Result) -> None:
-        self.say(f"{result['id']}: {Action(result['action']).label}.")
+        decided = _("Decision on {id}: {action}.")
+        self.say(decided.format(id=result["id"], action=Action(result["action"]).label))
         if releases := ", ".join(result["releases"]):
             self.say(
                 _("These releases hold it, and stay as they are: {names}.").format(names=releases)

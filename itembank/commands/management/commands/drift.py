@@ -22,6 +22,8 @@ class Command(BankCommand):
     def show(self, result: Result) -> None:
         columns = ("id", "source_id", "status", "kind", "shift", "se", "since", "n", "exposure")
         self.table(result["items"], *columns)
+        if not any(item["n"] for item in result["items"]):
+            self.say(_("There are no answers yet that the parameters did not come from."))
         if alarms := sum(item["alarm"] for item in result["items"]):
             self.say(_("Alarms that wait for a decision: {count}.").format(count=alarms))
             self.say(f"  itembank decide {self.bank} ID {'|'.join(Action.values)}")
