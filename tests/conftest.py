@@ -70,8 +70,10 @@ def member(bank):
 
 
 @pytest.fixture
-def command(db, storage):
+def command(db, storage, monkeypatch):
     """Runs a command in this process and returns its JSON."""
+    # The tests' database is current, and reading the migrations costs more than most commands.
+    monkeypatch.setattr("itembank.commands.base.upgrade", lambda: None)
 
     def run(name, *arguments):
         output = io.StringIO()
