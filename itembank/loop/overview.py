@@ -1,6 +1,6 @@
 """Where a bank stands in the loop, and what waits for a person."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
@@ -131,22 +131,20 @@ def _needs(bank: Bank) -> dict[str, int]:
 
 def _domain_summaries(bank: Bank) -> list[DomainSummary]:
     """Grouped by subdomain, which a version knows without a join to its item."""
-    in_use = latest_versions(bank).exclude(status=Status.RETIRED).order_by().values("subdomain")
-    current = ItemVersion.objects.filter(bank=bank).current().values("subdomain")
+    in_use = (
+        latest_versions(bank).exclude(status=Status.RETIRED).order_by().values_list("subdomain")
+    )
+    current = ItemVersion.objects.filter(bank=bank).current().values_list("subdomain")
     domain_of = dict(Subdomain.objects.filter(domain__bank=bank).values_list("pk", "domain"))
-    counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for row in (
-        *in_use.annotate(items=Count("*")),
-        *current.annotate(approved=Count("*"), calibrated=Count("pk", filter=Q(CALIBRATED))),
+    items, approved, calibrated = Counter[int](), Counter[int](), Counter[int]()
+    for subdomain, count in in_use.annotate(Count("pk")):
+        items[domain_of[subdomain]] += count
+    for subdomain, count, with_parameters in current.annotate(
+        approved=Count("pk"), calibrated=Count("pk", filter=Q(CALIBRATED))
     ):
-        counts[domain_of[row.pop("subdomain")]].update(row)
+        approved[domain_of[subdomain]] += count
+        calibrated[domain_of[subdomain]] += with_parameters
     return [
-        DomainSummary(
-            domain,
-            items=counts[domain.pk]["items"],
-            approved=counts[domain.pk]["approved"],
-            calibrated=counts[domain.pk]["calibrated"],
-            release=domain.releases.first(),
-        )
-        for domain in bank.domains.all()
+        DomainSummary(d, items[d.pk], approved[d.pk], calibrated[d.pk], d.releases.first())
+        for d in bank.domains.all()
     ]

@@ -121,7 +121,7 @@ def comparison_chart(visit: Visit, domain: str) -> HttpResponse:
         "version__structured_id", "status", "banked", "current", "details__current_se"
     )
     return drift.banked_against_current(
-        [drift.Point(*point) for point in points], visit.bank.rules.drift_size
+        list(map(drift.Point._make, points)), visit.bank.rules.drift_size
     )
 
 

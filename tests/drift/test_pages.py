@@ -100,6 +100,8 @@ def test_the_overview_names_the_next_step(bank, maths, command):
     corrected = correct_key(OPERATOR, versions[0], "A")
     assert step() == "recalibration"
     give_parameters([corrected])
+    summary = overview_of(bank).domains[0]
+    assert (summary.items, summary.approved, summary.calibrated) == (5, 4, 4)
     command("release", "main", "--domain", "M", "--name", "first")
     assert step() == "drift"
     command("drift", "main", "--domain", "M")
