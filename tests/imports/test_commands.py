@@ -72,6 +72,15 @@ def test_the_command_refuses_each_real_deck_with_a_reason(bank, shared):
     assert not bank.items.exists()
 
 
+def test_a_dry_run_shows_each_item_as_it_was_read(bank, command):
+    Path("items.csv").write_bytes(table(SUM)[1])
+    [item] = command("import-items", "main", "items.csv", "--dry-run")["items"]
+    assert (item["content"]["options"], item["content"]["key"]) == (["three", "four", "five"], [1])
+    output = io.StringIO()
+    call_command("import_items", "main", "items.csv", "--dry-run", stdout=output)
+    assert re.search(r"What is 2 \+ 2\? +B", output.getvalue())
+
+
 def test_the_command_overwrites_and_takes_placeholders_if_told(maths, command):
     make_items(maths, approved=False)
     Path("items.csv").write_bytes(table(SUM)[1])

@@ -93,7 +93,8 @@ def _look(work: Work, pending: PendingImport, *, draw: bool) -> _Look:
     shelf, uploads = Shelf(pending, draw=draw), uploads_of(pending)
     try:
         read = items.read(work, uploads, shelf)
-        plan = make_plan(work.actor, work.bank, as_chosen(read, shelf.options), shelf.options)
+        chosen = as_chosen(read, shelf.options)
+        plan = make_plan(work.actor, work.bank, chosen, shelf.options, is_preview=True)
     except Refusal as refusal:
         look = _Look(shelf, {"error": str(refusal), "sheets": refusal.details.get("sheets", [])})
     else:

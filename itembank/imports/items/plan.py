@@ -24,6 +24,8 @@ from itembank.items.models import Item, Status
 from itembank.reviews.approval import written_by
 from itembank.rows import batches
 
+TWINS_IN_PREVIEW = 2000  # new and changed items
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -32,9 +34,18 @@ class Plan:
     rest: Parsed  # the problems, what is skipped, and the notes
 
 
-def make_plan(actor: Actor, bank: Bank, parsed: Parsed, options: ItemOptions) -> Plan:
+def make_plan(
+    actor: Actor, bank: Bank, parsed: Parsed, options: ItemOptions, *, is_preview: bool = False
+) -> Plan:
+    """A preview is made again after each answer, so a long one leaves near-duplicates for later."""
     require(actor, bank, Can.WRITE)
-    return _Planner(actor, bank, parsed, options).plan()
+    planner = _Planner(actor, bank, parsed, options)
+    plan = planner.plan()
+    if is_preview and sum(bool(change.draft) for change in plan.changes) > TWINS_IN_PREVIEW:
+        plan.rest.notes.append(_("The import's report will name items that say nearly the same."))
+    else:
+        planner.note_twins(plan.changes)
+    return plan
 
 
 class _Planner:
@@ -76,7 +87,6 @@ class _Planner:
         self._link_enemies(changes)
         drop_held_attributes(changes, self.vocabulary)
         self._note_effects(changes)
-        self._note_twins(changes)
         return Plan(self.bank, changes, self.rest)
 
     def _change(self, item: ParsedItem, digest: str, keys: set[int]) -> Change:
@@ -201,7 +211,7 @@ class _Planner:
             ],
         )
 
-    def _note_twins(self, changes: list[Change]) -> None:
+    def note_twins(self, changes: list[Change]) -> None:
         reworded = [(change, change.draft.content) for change in changes if change.draft]
         pairs = twins_among(
             self.bank,

@@ -71,6 +71,13 @@ def test_the_preview_opens_before_the_slides_are_drawn_and_they_are_drawn_once(
     assert (len(renderings), Job.objects.first().result["created"]) == (1, 2)
 
 
+def test_a_long_preview_leaves_near_duplicates_to_the_report(visitor, monkeypatch):
+    monkeypatch.setattr("itembank.imports.items.plan.TWINS_IN_PREVIEW", 1)
+    person = visitor().upload("items", table(SUM, SUM | {"id": "M0021111"}))
+    assert "report will name" in person.text
+    assert "M0021111 ≈ M0011111" in person.press("Import").text
+
+
 def test_problems_stop_the_import_until_they_are_left_out(visitor, bank):
     person = visitor().upload("items", table(SUM, SUM | {"id": "M0021111", "key": "F"}))
     assert "Mend the problems" in person.press("Import").text
