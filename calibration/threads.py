@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 from typing import Self, TypeVar
 
@@ -16,6 +16,7 @@ from calibration.items import Floats
 
 Part, Result = TypeVar("Part"), TypeVar("Result")
 MOST_THREADS = 4
+FEWEST_PARTS = 4
 
 
 @cache
@@ -26,7 +27,7 @@ def blas() -> ThreadpoolController:
 def in_threads(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
     """The results in order, so that sums of them do not depend on the number of cores."""
     parts = list(parts)
-    if len(parts) < 2:
+    if len(parts) < FEWEST_PARTS:
         return list(map(work, parts))
     with blas().limit(limits=1), ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
         return list(pool.map(work, parts))
@@ -54,5 +55,7 @@ class RowParts:
 
     def __matmul__(self, other: Floats) -> Floats:
         if self.transposed:
-            return np.sum(in_threads(lambda part: part[1].T @ other[part[0]], self.parts), axis=0)
-        return np.concatenate(in_threads(lambda part: part[1] @ other, self.parts))
+            return reduce(np.add, in_threads(lambda part: part[1].T @ other[part[0]], self.parts))
+        product = np.empty((self.parts[-1][0].stop, *other.shape[1:]))
+        in_threads(lambda part: np.copyto(product[part[0]], part[1] @ other), self.parts)
+        return product

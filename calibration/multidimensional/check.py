@@ -108,8 +108,8 @@ def _result(
 ) -> Dimensionality:
     integral, variances = optimum.evaluation.integral, np.diag(optimum.covariance)
     correlations: Floats = optimum.covariance / np.sqrt(np.outer(variances, variances))
-    explained = np.cov(integral.mean, aweights=optimum.counts, ddof=0).diagonal()
-    error = np.average(integral.variance, axis=1, weights=optimum.counts)
+    mean, square, error = integral.moments / single.criteria.n
+    explained = square - mean**2
     criteria = Criteria(
         deviance=float(-2 * (optimum.evaluation.log_likelihood + integral.correction)),
         parameters=single.criteria.parameters + len(names) * (len(names) + 1) // 2 - 1,

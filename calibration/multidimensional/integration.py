@@ -8,7 +8,7 @@ correlation of 1, where a product grid falls apart. Abilities are standardised h
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Self
+from operator import add
 
 import numpy as np
 
@@ -22,28 +22,18 @@ MOST_SWEEPS = 30
 class Integral:
     """Summed over the patterns, with their counts.
 
-    `posterior` is each dimension's patterns × nodes, and `gradient` that of `log_likelihood` by
-    the correlation matrix. `correction` is what the posteriors' skewness and kurtosis add to
-    `log_likelihood` (Opper, Paquet and Winther 2013).
+    `gradient` is that of `log_likelihood` by the correlation matrix, and `correction` what the
+    posteriors' skewness and kurtosis add to it (Opper, Paquet and Winther 2013). `moments` holds,
+    for each dimension, the sums of the posterior means, of their squares and of the variances.
     """
 
     log_likelihood: float
     correction: float
     gradient: Floats
-    posterior: list[Floats]
-    mean: Floats
-    variance: Floats
+    moments: Floats
 
-    @classmethod
-    def joined(cls, parts: list[Self]) -> Self:
-        return cls(
-            sum(part.log_likelihood for part in parts),
-            sum(part.correction for part in parts),
-            np.sum([part.gradient for part in parts], axis=0),
-            [np.concatenate(each) for each in zip(*(p.posterior for p in parts), strict=True)],
-            np.hstack([part.mean for part in parts]),
-            np.hstack([part.variance for part in parts]),
-        )
+    def __add__(self, other: "Integral") -> "Integral":
+        return Integral(*map(add, vars(self).values(), vars(other).values()))
 
 
 class Normal:
@@ -75,8 +65,13 @@ class Integrator:
         self.shift = np.zeros((dimensions, len(counts)))
         self.precision = np.zeros((dimensions, len(counts)))
 
-    def integrate(self, log_likelihoods: list[Floats], correlation: Floats) -> Integral:
-        """Each dimension's log-likelihood is patterns × nodes, with a maximum of 0 in each row."""
+    def integrate(
+        self, log_likelihoods: list[Floats], correlation: Floats
+    ) -> tuple[Integral, list[Floats]]:
+        """Each dimension's log-likelihood is patterns × nodes, with a maximum of 0 in each row.
+
+        The posteriors come in the same shape, and sum to the patterns' counts.
+        """
         normal = Normal(correlation, len(self.counts))
         for dimension in range(len(correlation)):
             normal.multiply(dimension, self.shift[dimension], self.precision[dimension])
@@ -91,19 +86,21 @@ class Integrator:
         curvature = np.diag(weighted.sum(axis=1)) - np.einsum(
             "dp,dep,ep->de", weighted, normal.covariance, self.precision
         )
-        return Integral(
+        variance = np.diagonal(normal.covariance).T
+        integral = Integral(
             log_likelihood=float(self.counts @ (normal.log_mass + sum(log_scales))),
             correction=float(self.counts @ _correction(normal, moments)),
             gradient=((pull * self.counts) @ pull.T - curvature) / 2,
-            posterior=list(posterior),
-            mean=normal.mean,
-            variance=np.diagonal(normal.covariance).T,
+            moments=np.array([normal.mean, normal.mean**2, variance]) @ self.counts,
         )
+        return integral, [
+            weights * (self.counts / weights.sum(axis=1))[:, None] for weights in posterior
+        ]
 
     def _update(
         self, normal: Normal, dimension: int, log_likelihood: Floats
     ) -> tuple[Floats, Floats, Floats]:
-        """Refit one site. Gives the posterior weights, their raw moments and the site's scale."""
+        """Refit one site. Gives the posterior's heights, their raw moments and the site's scale."""
         mean, variance = normal.mean[dimension], normal.covariance[dimension, dimension]
         # The cavity is what the population and the other dimensions say about this one.
         shift = mean / variance - self.shift[dimension]
@@ -115,7 +112,6 @@ class Integrator:
         moments = self.powers @ weights.T
         mass = moments[0].copy()
         moments /= mass
-        weights *= (self.counts / mass)[:, None]
 
         # A trial step of the search can make a posterior too narrow for the nodes.
         new_variance = np.maximum(moments[2] - moments[1] ** 2, (self.spacing / 10) ** 2)
@@ -136,11 +132,12 @@ class Integrator:
 def _correction(normal: Normal, moments: tuple[Floats, ...]) -> Floats:
     variance = np.diagonal(normal.covariance).T
     _, m1, m2, m3, m4 = np.stack(moments, axis=1)
-    third = (m3 - 3 * m1 * m2 + 2 * m1**3) / variance**3
-    fourth = (m4 - 4 * m1 * m3 - 3 * m2**2 + 12 * m1**2 * m2 - 6 * m1**4) / variance**4
+    square = m1**2  # numpy is slow at higher powers
+    third = (m3 - m1 * (3 * m2 - 2 * square)) / (variance**2 * variance)
+    fourth = (m4 - 4 * m1 * m3 - 3 * m2**2 + square * (12 * m2 - 6 * square)) / (variance**2) ** 2
     total = np.zeros(m1.shape[1])
     for one, other in combinations(range(len(moments)), 2):
         covariance = normal.covariance[one, other]
-        total += third[one] * third[other] * covariance**3 / 6
-        total += fourth[one] * fourth[other] * covariance**4 / 24
+        terms = third[one] * third[other] / 6 + fourth[one] * fourth[other] * covariance / 24
+        total += terms * covariance**2 * covariance
     return total

@@ -4,7 +4,10 @@ On each dimension a person's likelihood depends only on the booklet and the raw 
 *statistic*. Persons with the same statistics on all dimensions form a *pattern*.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 from typing import Self
 
 import numpy as np
@@ -63,55 +66,89 @@ class Likelihood:
                 return_index=True,
                 return_inverse=True,
             )
-        self.statistics = [dimension.statistic[first] for dimension in dimensions]
         self.counts = np.bincount(pattern).astype(float)
-        self.integrators = [
-            (some, Integrator(nodes, len(dimensions), self.counts[some]))
-            for some in slices(len(self.counts), CELLS_AT_ONCE // len(nodes))
+        self.blocks = [
+            _Block(dimensions, first[some], Integrator(nodes, len(dimensions), self.counts[some]))
+            for some in slices(len(first), CELLS_AT_ONCE // len(nodes))
         ]
 
     def evaluate(self, steps: Floats, covariance: Floats) -> Evaluation:
         sd = np.sqrt(np.diag(covariance))
         correlation = covariance / np.outer(sd, sd)
         intercepts = np.pad(-steps.cumsum(axis=1), ((0, 0), (1, 0)))
-        given = self.tallies > 0
-        constant = self.tallies[given] @ intercepts[given]
-        chances, tables = [], []
-        for dimension, statistic, scale in zip(self.dimensions, self.statistics, sd, strict=True):
-            chance, table = _tables(dimension, intercepts[dimension.items], scale * self.nodes)
-            peak = table.max(axis=1)
-            constant += self.counts @ peak[statistic]
-            chances.append(chance)
-            table -= peak[:, None]
-            tables.append((table, statistic))
+        theta = sd[:, None] * self.nodes
+        chances, log_totals = zip(
+            *map(_curves, (intercepts[each.items] for each in self.dimensions), theta), strict=True
+        )
 
-        def integrate(part: tuple[slice, Integrator]) -> Integral:
-            some, integrator = part
-            return integrator.integrate([table[rows[some]] for table, rows in tables], correlation)
+        def total(some: slice) -> _Sums:
+            return reduce(add, (b.sums(theta, log_totals, correlation) for b in self.blocks[some]))
 
-        integral = Integral.joined(in_threads(integrate, self.integrators))
-
+        sums = reduce(add, in_threads(total, slices(len(self.blocks), 1 + len(self.blocks) // 8)))
         residuals, by_sd = self.tallies.copy(), np.empty(len(sd))
         for at, dimension in enumerate(self.dimensions):
-            mass = sum_rows(integral.posterior[at], self.statistics[at], len(dimension.booklet))
-            by_booklet = sum_rows(mass, dimension.booklet, dimension.presented.shape[0])
-            expected = chances[at] * (dimension.presented.T @ by_booklet)
+            expected = chances[at] * sums.seen[at]
             residuals[dimension.items] -= expected.sum(axis=2).T
             points = np.arange(len(expected)) @ expected.sum(axis=1)
-            by_sd[at] = (dimension.raw_score @ mass - points) @ self.nodes
+            by_sd[at] = (sums.points[at] - points) @ self.nodes
         by_steps = -residuals[:, :0:-1].cumsum(axis=1)[:, ::-1]
+        integral, given = sums.integral, self.tallies > 0
         own = by_sd / (2 * sd) - (integral.gradient * correlation).sum(axis=1) / sd**2
         by_covariance = integral.gradient / np.outer(sd, sd) + np.diag(own)
-        return Evaluation(constant + integral.log_likelihood, by_steps, by_covariance, integral)
+        log_likelihood = integral.log_likelihood + self.tallies[given] @ intercepts[given]
+        return Evaluation(log_likelihood, by_steps, by_covariance, integral)
 
 
-def _tables(dimension: Dimension, intercepts: Floats, theta: Floats) -> tuple[Floats, Floats]:
-    """The chances as scores × items × nodes, and the log-likelihood as statistics × nodes."""
+@dataclass(frozen=True)
+class _Sums:
+    """For each dimension and node, the expected answers to each item and the points earned."""
+
+    integral: Integral
+    seen: list[Floats]
+    points: Floats
+
+    def __add__(self, other: "_Sums") -> "_Sums":
+        seen = list(map(add, self.seen, other.seen))
+        return _Sums(self.integral + other.integral, seen, self.points + other.points)
+
+
+class _Block:
+    """Some patterns, given by one person of each."""
+
+    def __init__(
+        self, dimensions: list[Dimension], persons: Indices, integrator: Integrator
+    ) -> None:
+        self.integrator, self.parts = integrator, []
+        for dimension in dimensions:
+            statistic = dimension.statistic[persons]
+            booklets, booklet = index_labels(dimension.booklet[statistic], "booklet")
+            raw_score = dimension.raw_score[statistic].astype(float)
+            self.parts.append((dimension.presented[booklets], booklet, raw_score))
+
+    def sums(self, theta: Floats, log_totals: Sequence[Floats], correlation: Floats) -> _Sums:
+        tables, constant = [], 0.0
+        for (presented, booklet, raw_score), at, log_total in zip(
+            self.parts, theta, log_totals, strict=True
+        ):
+            table = raw_score[:, None] * at
+            table -= (presented @ log_total).take(booklet, axis=0)
+            peak = table.max(axis=1)
+            table -= peak[:, None]
+            constant += self.integrator.counts @ peak
+            tables.append(table)
+        integral, posteriors = self.integrator.integrate(tables, correlation)
+        seen, points = [], []
+        for (presented, booklet, raw_score), posterior in zip(self.parts, posteriors, strict=True):
+            seen.append(presented.T @ sum_rows(posterior, booklet, presented.shape[0]))
+            points.append(raw_score @ posterior)
+        integral = replace(integral, log_likelihood=integral.log_likelihood + constant)
+        return _Sums(integral, seen, np.array(points))
+
+
+def _curves(intercepts: Floats, theta: Floats) -> tuple[Floats, Floats]:
+    """The chances as scores × items × nodes, and the log of their divisor as items × nodes."""
     logits = intercepts.T[:, :, None] + np.arange(intercepts.shape[1])[:, None, None] * theta
     peak = logits.max(axis=0)
     chance = np.exp(logits - peak)
     total = chance.sum(axis=0)
-    shared = dimension.presented @ (peak + np.log(total))
-    table = dimension.raw_score[:, None] * theta
-    table -= shared[dimension.booklet]
-    return chance / total, table
+    return chance / total, peak + np.log(total)

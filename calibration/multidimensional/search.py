@@ -15,6 +15,10 @@ from calibration.multidimensional.likelihood import Dimension, Evaluation, Likel
 
 # On gradients scaled so that 1 is about a standard error.
 TOLERANCE = 5e-3
+FIRST_ITERATIONS = 5
+# Near a correlation of 1 the likelihood is flat, and the search ends when three iterations together
+# gain less than this for each person.
+LEAST_GAIN = 1e-6
 NODES_REACH = 6.0
 # A dimension that far exceeds this SD has answers that are all right or all wrong for everyone.
 LARGEST_SD = 10.0
@@ -25,7 +29,6 @@ class Optimum:
     steps: Floats
     covariance: Floats
     evaluation: Evaluation
-    counts: Floats
     converged: bool
     iterations: int
 
@@ -38,16 +41,19 @@ def maximise(
     max_iterations: int,
     progress: Progress,
 ) -> Optimum:
-    """Search from `steps` and `covariance`, and again if the result calls for finer nodes."""
-    nodes, spent = _nodes(dimensions, tallies, covariance), 0
+    """Search from `steps` and `covariance`, then on with scales and nodes that suit better."""
+    likelihood = Likelihood(dimensions, tallies, _nodes(dimensions, tallies, covariance))
+    spent, limit = 0, min(FIRST_ITERATIONS, max_iterations)
     while True:
-        search = _Search(Likelihood(dimensions, tallies, nodes), steps, covariance, progress)
-        optimum = search.run(max_iterations, spent)
+        optimum = _Search(likelihood, steps, covariance, progress).run(limit, spent)
         steps, covariance, spent = optimum.steps, optimum.covariance, optimum.iterations
         needed = _nodes(dimensions, tallies, covariance)
-        if len(needed) < 1.15 * len(nodes) or spent >= max_iterations:
+        coarse = len(needed) >= 1.15 * len(likelihood.nodes)
+        if spent >= max_iterations or (limit == max_iterations and not coarse):
             return optimum
-        nodes = needed
+        if coarse:
+            likelihood = Likelihood(dimensions, tallies, needed)
+        limit = max_iterations
 
 
 def _nodes(dimensions: list[Dimension], tallies: Floats, covariance: Floats) -> Floats:
@@ -74,8 +80,12 @@ class _Search:
         self.factor = np.linalg.cholesky(covariance + 1e-8 * np.eye(len(covariance))).astype(float)
         below, above = likelihood.tallies[:, :-1][self.free], likelihood.tallies[:, 1:][self.free]
         self.step_scale = np.sqrt(1.3 * (1 / below + 1 / above))
-        self.factor_scale = 1.3 / np.sqrt(likelihood.counts.sum())
-        self.steepest = np.inf
+        # The shorter a column of the factor, the less a change of it moves the covariance.
+        persons, lengths = likelihood.counts.sum(), np.linalg.norm(self.factor, axis=0)
+        lengths = (lengths / lengths[0]).clip(persons**-0.25, 1)[np.nonzero(self.lower)[1]]
+        self.factor_scale = 1.3 / np.sqrt(persons) / np.minimum(2 * lengths, 1)
+        self.steepest, self.least_gain = np.inf, LEAST_GAIN * persons
+        self.values: list[float] = []
 
     def run(self, max_iterations: int, spent: int) -> Optimum:
         result = minimize(
@@ -89,12 +99,11 @@ class _Search:
         steps, factor = self._parameters(result.x)
         covariance = factor @ factor.T
         # The line search can give up just short of the tolerance, at the integrals' precision.
-        converged = np.abs(result.jac).max() < 10 * TOLERANCE
+        converged = self._is_level() or np.abs(result.jac).max() < 10 * TOLERANCE
         return Optimum(
             steps=steps,
             covariance=covariance,
             evaluation=self.likelihood.evaluate(steps, covariance),
-            counts=self.likelihood.counts,
             converged=bool(converged and covariance.max() < LARGEST_SD**2),
             iterations=spent + result.nit,
         )
@@ -117,3 +126,9 @@ class _Search:
 
     def _report(self, intermediate_result: OptimizeResult) -> None:
         self.progress(float(np.interp(-np.log(self.steepest), [-2, -np.log(TOLERANCE)], [0, 1])))
+        self.values.append(intermediate_result.fun)
+        if self._is_level():
+            raise StopIteration
+
+    def _is_level(self) -> bool:
+        return len(self.values) > 3 and self.values[-4] - self.values[-1] < self.least_gain

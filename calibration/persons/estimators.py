@@ -17,8 +17,9 @@ from calibration.labels import Indices
 from calibration.persons.curves import curves, information
 from calibration.persons.grid import Grid, interpolate
 from calibration.persons.patterns import per_person, score_patterns
-from calibration.persons.sums import Sums
+from calibration.persons.sums import Piece, Sums
 from calibration.responses import Responses
+from calibration.threads import in_threads
 
 Method = Literal["ml", "wle", "map", "eap"]
 # A slope this small is rounding error on a likelihood that has levelled off. Counting it as a rise
@@ -88,13 +89,16 @@ def _posterior_moments(sums: Sums, mean: Floats, variance: Floats) -> Floats:
     logs = np.log(probabilities(sums.items, nodes)[:, :2].clip(np.finfo(float).tiny))
     factors = np.column_stack([sums.weighted_score + mean / variance, -0.5 / variance])
     moments = np.empty((3, len(mean)))
-    for piece in sums.pieces(len(nodes)):
+
+    def fill(piece: Piece) -> None:
         # Nodes × persons, since numpy is slow along a short last axis.
         posterior = piece.total(logs, factors, powers[1:]).T.copy()
         posterior -= posterior.max(axis=0)
         # exp is slow where it underflows.
         np.exp(np.maximum(posterior, -100, out=posterior), out=posterior)
         moments[:, piece.rows] = (powers * grid.spacing) @ posterior
+
+    in_threads(fill, sums.pieces(len(nodes)))
     first, second = moments[1:] / moments[0]
     return np.array([first, np.sqrt(second - first**2)])
 
@@ -106,7 +110,8 @@ def _maxima(sums: Sums, method: Method, mean: Floats, variance: Floats) -> tuple
     precision = 1 / variance if method == "map" else np.zeros(len(variance))
     factors = np.column_stack([sums.weighted_score + mean * precision, -precision])
     theta, fisher = np.empty(len(mean)), np.zeros(len(mean))
-    for piece in sums.pieces(len(nodes)):
+
+    def fill(piece: Piece) -> None:
         total = piece.presented @ tables.information + np.finfo(float).tiny
         if method == "wle":
             addend = piece.presented @ tables.warm / (2 * total)
@@ -117,5 +122,7 @@ def _maxima(sums: Sums, method: Method, mean: Floats, variance: Floats) -> tuple
         finite = np.isfinite(place)
         theta[piece.rows] = grid.theta(place)
         fisher[piece.rows][finite] = interpolate(total, piece.booklet[finite], place[finite])
+
+    in_threads(fill, sums.pieces(len(nodes)))
     with np.errstate(divide="ignore"):
         return theta, (fisher + precision) ** -0.5
