@@ -151,8 +151,11 @@ class BankCommand(ProductCommand):
 def file_argument(text: str) -> File:
     try:
         path = Path(text)
-        if path.stat().st_size > settings.MAX_UPLOAD_BYTES:
+        if (size := path.stat().st_size) > settings.MAX_UPLOAD_BYTES:
             raise ArgumentTypeError(f"{text}: {too_large()}")
+        # A job reads its own copy. Small files may be pipes, or too many to hold open.
+        if size > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
+            return File(path.open("rb"), name=text)
         return ContentFile(path.read_bytes(), name=text)
     except OSError as error:
         raise ArgumentTypeError(f"{text}: {error.strerror}") from error

@@ -118,3 +118,10 @@ def test_a_bank_is_created_through_the_api_with_the_domains_that_another_shows(b
     wanted = {"bank": "copy", "domains": client.get("/api/banks/main/").json()["domains"][1:]}
     made = client.post("/api/banks/", wanted, content_type="application/json").json()
     assert made["domains"] == wanted["domains"]
+
+
+def test_a_command_reads_a_file_that_is_too_large_to_keep_in_memory(command, settings, tmp_path):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 10
+    (tmp_path / "f.toml").write_text(FRAMEWORK)
+    made = command("create-bank", "geo", "--framework", tmp_path / "f.toml")
+    assert made["domains"][0]["subdomains"] == ["Städte", "Flüsse"]
