@@ -6,6 +6,7 @@ from typing import Any, Literal
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from itembank.banks.models import Bank
 from itembank.errors import Refusal
 from itembank.items import rights
 from itembank.items.lookup import versions_of
@@ -47,7 +48,7 @@ def check_release(recipe: Recipe) -> Readiness:
         _approval(selection),
         _rights(recipe, selection),
         _parameters(recipe, selection),
-        _alarms(recipe, selection),
+        alarms_among(recipe.domain.bank, list(map(str, selection.versions))),
         blueprint := _blueprint(recipe, selection),
     ]
     if blueprint.tone != "bad" and recipe.adaptive:
@@ -114,16 +115,16 @@ def _parameters(recipe: Recipe, selection: Selection) -> Check:
     )
 
 
-def _alarms(recipe: Recipe, selection: Selection) -> Check:
-    alarms = pending_tasks(recipe.domain.bank).filter(kind=ALARM)
-    drifted = set(alarms.values_list("version", flat=True))
+def alarms_among(bank: Bank, ids: list[str]) -> Check:
+    alarms = pending_tasks(bank).filter(kind=ALARM)
+    drifted = set(alarms.values_list("version__structured_id", flat=True))
     return _verdict(
         "drift",
         _("Drift"),
         _("No item has an open drift alarm."),
         (
             _("With an open alarm, so their parameters may be out of date: {count}."),
-            [str(version) for version in selection.versions if version.pk in drifted],
+            [id for id in ids if id in drifted],
         ),
     )
 

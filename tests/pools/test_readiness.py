@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.core.management import call_command
 from django.utils import timezone
 
 from itembank.accounts.actors import OPERATOR
@@ -14,7 +15,7 @@ def checks(command, *arguments):
     return result["ready"], {check["name"]: check for check in result["checks"]}
 
 
-def test_each_check_names_the_items_that_it_is_about(maths, stock, command):
+def test_each_check_names_the_items_that_it_is_about(maths, stock, command, capsys):
     drifted, ending, thin, _fine = stock({1: 4})
     draft, uncalibrated = make_items(maths, approved=False) + make_items(maths)
     open_tasks([Task(version=drifted, kind=ALARM)])
@@ -34,6 +35,8 @@ def test_each_check_names_the_items_that_it_is_about(maths, stock, command):
         "exposure": [],
     }
     assert {check["tone"] for check in found.values()} == {"warn"}
+    call_command("release", "main", "--domain", "M", "--name", "r")
+    assert f"may be out of date: 1. {drifted}" in capsys.readouterr().out
 
 
 def test_health_and_precision_are_those_of_the_pool_and_not_of_its_domain(maths, stock, command):

@@ -7,8 +7,9 @@ from itembank.accounts.actors import OPERATOR
 from itembank.api.shapes.pools import ReleaseShape
 from itembank.commands.base import BankCommand, Result
 from itembank.commands.pools import add_kind, add_source, reasons
-from itembank.errors import Refusal
+from itembank.errors import Refusal, some
 from itembank.loop.pools import recipe_for
+from itembank.loop.readiness import alarms_among
 from itembank.pools.designs import find_design, release_booklet
 from itembank.pools.releases import freeze_release
 
@@ -39,3 +40,5 @@ class Command(BankCommand):
     def show(self, result: Result) -> None:
         self.facts(result | {"items": len(result["items"])}, "name", "checksum", "items")
         self.table(reasons(result["left_out"]), "left_out", "reason", "ids")
+        if (alarms := alarms_among(self.bank, result["items"])).ids:
+            self.say(f"{alarms.text} {some(alarms.ids)}")
