@@ -34,6 +34,7 @@ def parse() -> argparse.Namespace:
     add("--databases", nargs="*", choices=DATABASES, default=DATABASES, help="none: only report")
     add("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
     add("--features", default="", metavar="PATTERN", help="to find in their names")
+    add("--without", default="", metavar="PATTERN", help="of features to leave out")
     add("--once", nargs="+", choices=SIZES, default=[], help="long jobs by the last interface only")
     add("--limit", type=float, default=600, metavar="SECONDS", help="for one step")
     add("--clock", choices=["wall", "cpu"], default="wall", help="of the report")

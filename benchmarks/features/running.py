@@ -16,6 +16,8 @@ from benchmarks.features.measuring import Result, apart
 from benchmarks.features.sizes import SIZES
 from benchmarks.features.table import Facts, features
 
+START = "Process start"
+
 
 def run_size(installation: Installation, name: str, options: Namespace) -> Iterator[Result]:
     size, inputs, out = SIZES[name], _inputs(name, options), options.folder / "out"
@@ -31,7 +33,7 @@ def run_size(installation: Installation, name: str, options: Namespace) -> Itera
         return measuring.measure(feature, interface, token)
 
     listed = features(Facts(size, inputs, out))
-    chosen = {i for i, each in enumerate(listed) if re.search(options.features, each.name, re.I)}
+    chosen = {index for index, feature in enumerate(listed) if _is_chosen(feature.name, options)}
     for index, feature in enumerate(listed[: max(chosen, default=-1) + 1]):
         timed = _interfaces(feature, options, once=name in options.once) if index in chosen else []
         preparing = ["command" if feature.command else "api"] if feature.needed else []
@@ -48,8 +50,13 @@ def run_size(installation: Installation, name: str, options: Namespace) -> Itera
                 yield {"feature": feature.name, "interface": interface, "input": amount} | result
         if feature.needed and feature.long:
             _surely(apart(measuring.update_statistics))
-    if name == options.sizes[0] and len(chosen) == len(listed) and "command" in options.interfaces:
-        yield {"feature": "Process start", "interface": "command"} | apart(measuring.process_start)
+    if name == options.sizes[0] and _is_chosen(START, options):
+        yield {"feature": START, "interface": "command"} | apart(measuring.process_start)
+
+
+def _is_chosen(name: str, options: Namespace) -> bool:
+    left_out = options.without and re.search(options.without, name, re.I)
+    return bool(re.search(options.features, name, re.I)) and not left_out
 
 
 def _interfaces(feature: Feature, options: Namespace, once: bool) -> list[str]:

@@ -207,6 +207,19 @@ def analysis(name: str, kind: str, route: str, *more: object, **given: str) -> F
     )
 
 
+def drift_check(name: str, needed: bool = False) -> Feature:
+    return Feature(
+        name,
+        post("drift/M/check/"),
+        post("drift/M/"),
+        run("drift --domain M"),
+        adds=(Job.objects.filter(kind="check_drift"), 1),
+        grows="responses",
+        long=True,
+        needed=needed,
+    )
+
+
 def calibrating(f: Facts) -> Iterator[Feature]:
     yield import_responses(
         "Import a year's log", f.inputs / "year.csv", f.size.responses, "responses"
@@ -231,6 +244,7 @@ def calibrating(f: Facts) -> Iterator[Feature]:
         grows="pool",
         needed=True,
     )
+    yield drift_check("First drift check", needed=True)
     yield analysis("DIF", "dif", "dif-checks/", by="group")
     yield analysis("Position effects", "positions", "position-checks/")
     yield analysis("Dimensions", "dimensions", "dimension-checks/")
@@ -348,15 +362,7 @@ def watching(f: Facts) -> Iterator[Feature]:
     yield import_responses(
         "Import a month's log", f.inputs / "month.csv", f.size.month, "responses"
     )
-    yield Feature(
-        "Check for drift again",
-        post("drift/M/check/"),
-        post("drift/M/"),
-        run("drift --domain M"),
-        adds=(Job.objects.filter(kind="check_drift"), 1),
-        grows="responses",
-        long=True,
-    )
+    yield drift_check("Drift check with nothing new")
     yield Feature("Drift dashboard", get("drift/?domain=M"), get("drift/M/"), shows=leaked)
     yield Feature("Drift of an item", get(f"items/{leaked}/drift/"), shows="logits easier")
     yield Feature(
