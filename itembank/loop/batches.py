@@ -18,25 +18,24 @@ from itembank.responses.batches import store_batch
 
 
 def run_import(work: Work) -> None:
-    [(file_name, data)] = work.uploads()
-    with _importing(work, file_name, data):
+    with _importing(work, work.uploads()):
         pass
 
 
 def run_confirmed(work: Work) -> None:
     pending = pending_of(work)
-    [(file_name, data)] = uploads_of(pending)
-    with _importing(work, file_name, data):
+    with _importing(work, uploads_of(pending)):
         close(pending)
 
 
 @contextmanager
-def _importing(work: Work, file_name: str, data: bytes) -> Iterator[None]:
+def _importing(work: Work, uploads: list[tuple[str, bytes]]) -> Iterator[None]:
     """The block is the last step of the transaction that stores the batch."""
     options = msgspec.convert(work.arguments["options"], ResponseOptions)
     work.report(0, _("Reading and checking the answers"))
     compared = work.bank.batches.aggregate(pk=Max("pk", default=0))["pk"]
-    file = ResponseFile(work.bank, file_name, data, options, work.report)
+    file_name = uploads[0][0]
+    file = ResponseFile(work.bank, *uploads.pop(), options, work.report)  # and let go of its bytes
     read = file.read()
     work.report(0.9, _("Storing the batch"))
     with work.finishing() as result:

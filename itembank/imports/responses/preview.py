@@ -48,7 +48,7 @@ def preview_of(file: ResponseFile) -> Preview:
         layout.kind,
         table.sheet,
         table.sheets,
-        len(table.frame),
+        len(table.rows),
         _columns(examined),
         dict(unrecognised.most_common(MAX_UNRECOGNISED)),
         _open_items(examined),
@@ -73,7 +73,7 @@ def _columns(examined: Examined) -> list[Column]:
         if slot.version and not slot.source.item
     }
     columns = []
-    for cells in examined.layout.table.frame.head(1000):
+    for cells in examined.layout.table.frame:
         role = examined.layout.roles[cells.name]
         shown = cells.drop_nulls().unique(maintain_order=True).head(SAMPLES)
         samples = [] if role in ("person", "private") else [shorten(text) for text in shown]

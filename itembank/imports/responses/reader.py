@@ -16,6 +16,8 @@ from itembank.imports.responses.repeats import repeated_answers
 from itembank.items.models import ItemVersion
 from itembank.responses.batches import PreparedBatch, fingerprint_of, hash_persons, stored_form
 
+_SAMPLE_ROWS = 1000
+
 
 @dataclass(frozen=True)
 class Read:
@@ -37,6 +39,8 @@ class ResponseFile:
         self._bank, self._day = bank, options.date or timezone.localdate()
         self.examined = examine(bank, name, data, options, report)
         self._answers = checked_answers(self.examined, options)
+        layout = self.examined.layout  # its cells take most of the memory
+        layout.table = replace(layout.table, frame=layout.table.frame.head(_SAMPLE_ROWS))
         report(0.7)
 
     def read(self) -> Read:

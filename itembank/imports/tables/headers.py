@@ -61,7 +61,11 @@ def under_header(file: str, grid: Grid, known: Known) -> Table | None:
 
 
 def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
-    return cells.select(pl.all().str.strip_chars().replace("", None))
+    """Copies only the columns that change."""
+    length, stripped = pl.all().str.len_bytes(), pl.all().str.strip_chars()
+    changes = ((stripped.str.len_bytes() < length) | (length == 0)).any()
+    changing = [column.name for column in cells.lazy().select(changes).collect() if column.item()]
+    return cells.with_columns(pl.col(changing).str.strip_chars().replace("", None))
 
 
 def without_empty_rows(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
