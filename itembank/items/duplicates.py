@@ -50,8 +50,8 @@ def pieces_of(content: Content) -> set[str]:
     """
     html = "\x1e".join((*content.pages, content.question, *content.rows, *content.options))
     pieces = {f"{name} {n}" for name in markup.media_in(html) for n in range(PICTURE_WEIGHT)}
-    for text in searchable(markup.plain(html.replace("\x1e", " ¶ "))).split("¶"):
-        words = _WORD.findall(text)
+    for text in markup.plain(html.replace("\x1e", " ¶ ")).split("¶"):
+        words = _WORD.findall(searchable(text))
         pieces.update(words, map(" ".join, pairwise(words)))
     return pieces if len(pieces) >= FEWEST_PIECES else set()
 

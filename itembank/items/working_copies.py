@@ -34,9 +34,12 @@ def sheet_in(copy: WorkingCopy) -> Sheet:
 def keep(
     actor: Actor, bank: Bank, subject: str, base: int | None, sheet: Sheet, replacing: int | None
 ) -> WorkingCopy:
-    """Each keeping is a new row, so two windows that began with one copy part ways."""
+    """Each change is a new row, so two windows that began with one copy part ways."""
     require(actor, bank, Can.WRITE)
     assert actor.user
+    held = own_copies(actor, bank, subject).filter(pk=replacing or 0).first()
+    if held and (held.base, sheet_in(held)) == (base, sheet):
+        return held  # a page that is being reloaded still names it
     discard(actor, bank, subject, replacing)
     return bank.working_copies.create(
         user=actor.user, subject=subject, base=base, sheet=msgspec.to_builtins(sheet)

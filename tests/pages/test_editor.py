@@ -307,3 +307,11 @@ def test_the_history_shows_each_versions_use(bank, maths, author, signed_in, cal
     assert "Restore" not in page
     comparison = viewer.get("/banks/main/items/M0011122/compare/").text
     assert "<del>Reproduction</del>" in comparison
+
+
+def test_a_reload_finds_a_new_item_though_an_autosave_overtook_it(signed_in):
+    client = signed_in("author")
+    window = Window(client, "new-item/?layout=essay").type(title="Begun")
+    copy = window.send("keep")["copy"]
+    window.send("autosave")
+    assert Window(client, f"new-item/?resume={copy}").sheet["title"] == "Begun"
