@@ -13,6 +13,7 @@ from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, Flags, steps_of
 from calibration.posterior import Posterior
 
 ATTEMPTS = 5
+LARGEST_MATRIX = 15_000  # parameters, which take 1.8 GB
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Covariance:
                 break
             information = Information.of(posterior, estimated)
             try:
-                spectral = Spectral.of(information) if information.is_scattered else None
+                spectral = Spectral.of(information) if _is_costly(information) else None
                 return cls(spectral or Factored.of(information), estimated, free & ~estimated)
             except Undetermined as undetermined:
                 # The other parameters get errors given the whole of these items.
@@ -64,6 +65,10 @@ class Covariance:
         """Of each row's weighted sum of the parameters."""
         variances = np.vecdot(self.with_all(contrasts), contrasts).clip(0)
         return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, np.sqrt(variances))
+
+
+def _is_costly(information: Information) -> bool:
+    return information.is_scattered or len(information.block) > LARGEST_MATRIX
 
 
 def picking(parameters: Indices, size: int) -> Floats:

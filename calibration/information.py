@@ -12,7 +12,7 @@ from scipy import sparse
 from calibration.ascent import shift_derivative
 from calibration.items import Floats
 from calibration.labels import Indices
-from calibration.missing_information import Gradients, Terms, subtract_missing_information
+from calibration.missing_information import Terms, subtract_missing_information
 from calibration.parameters import INTERCEPTS, SLOPE, Flags
 from calibration.posterior import Posterior
 
@@ -56,9 +56,6 @@ class Information:
         matrix = self.complete.toarray()
         subtract_missing_information(self.posterior, self.terms, matrix)
         return matrix
-
-    def gradients(self) -> Gradients:
-        return Gradients.of(self.posterior, self.terms, len(self.block))
 
 
 def _owners(posterior: Posterior) -> Indices:

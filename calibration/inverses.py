@@ -57,24 +57,29 @@ class Coupling:
 
     @classmethod
     def of(cls, information: Information) -> Self:
-        block, gradients = information.block, information.gradients()
+        block = information.block
         order = np.argsort(block, kind="stable")
         slot = np.empty_like(block)
         slot[order] = np.arange(len(block)) - np.searchsorted(block[order], block[order])
-        own = np.tile(np.eye(slot.max() + 1), (block.max() + 1, 1, 1))
-        own[block, slot] = -gradients.own_products(block, slot)
-        own = (own + own.swapaxes(1, 2)) / 2
-        columns = np.full(own.shape[:2], -1)
+        columns = np.full((block.max() + 1, slot.max() + 1), -1)
         columns[block, slot] = np.arange(len(block))
         row, column = np.broadcast_arrays(columns[:, :, None], columns[:, None])
         used = (row >= 0) & (column >= 0)
-        own[used] += information.complete[row[used], column[used]]
+        places = row[used], column[used]
+
+        def symmetric(products: Floats) -> sparse.csr_array:
+            matrix = sparse.csr_array((products[columns][used], places))
+            return (matrix + matrix.T) / 2
+
+        gradients = Gradients.of(information.posterior, information.terms, block, slot)
+        complete = information.complete - symmetric(gradients.own_rest)
+        own = np.tile(np.eye(columns.shape[1]), (len(columns), 1, 1))
+        own[used] = (complete - symmetric(gradients.own))[places]
         values, vectors = np.linalg.eigh(own)
         if (flat := values[:, 0] <= 0).any():
             raise Undetermined(np.flatnonzero(flat[block]))
         roots = (vectors / np.sqrt(values)[:, None]) @ vectors.swapaxes(1, 2)
-        units = sparse.csr_array((roots[used], (row[used], column[used])))
-        return cls(information.complete, gradients, units)
+        return cls(complete, gradients, sparse.csr_array((roots[used], places)))
 
     def times(self, vectors: Floats) -> Floats:
         scaled = self.units @ vectors

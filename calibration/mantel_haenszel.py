@@ -63,7 +63,10 @@ def mantel_haenszel(
     answers = responses.select((side >= 0)[responses.person])
     booklet, _ = number_booklets(answers.person, answers.item, len(side))
     total = np.bincount(answers.person, answers.score, len(side)).astype(np.intp)
-    strata, stratum = index_labels(booklet * (total.max() + 1) + total, "stratum")
+    _, stratum = index_labels(booklet * (total.max() + 1) + total, "stratum")
+    # Each group's unmatched persons share one stratum, since in an adaptive test they are many.
+    both = np.bincount(stratum, side == 0) * np.bincount(stratum, side == 1) > 0
+    strata, stratum = index_labels(np.where(both[stratum], stratum, -2 - side), "stratum")
     cells, cell = index_labels(answers.item * len(strata) + stratum[answers.person], "stratum")
     tables = tally(2 * cell + side[answers.person], answers.score, 2 * len(cells))
     tables = tables.reshape(len(cells), 2, tables.shape[1])

@@ -6,7 +6,7 @@ precision, which doubles the speed, and are summed in double.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -22,11 +22,13 @@ from calibration.posterior import Posterior
 from calibration.threads import in_threads, slices
 
 Singles = NDArray[np.float32]
+Factors = list[tuple[sparse.csr_array, sparse.csc_array]]  # each G with its transpose
 
 CHUNK = 512
 DENSE_WITHIN = 16  # a dense product wins up to this many terms in a chunk for each term of a person
 CACHED_TERMS = 4096  # so many rows of a table stay in the processor's cache
 DEGREES = (2, 16)
+HELD_DEGREES = 3
 
 
 @dataclass(frozen=True)
@@ -66,24 +68,51 @@ class Projections(NamedTuple):
         """Persons × parameters, for each degree."""
         persons, terms = self.column.shape
         places = self.column.ravel(), np.arange(persons + 1, dtype=np.int32) * terms
-        return [sparse.csr_array((each.ravel(), *places), (persons, size)) for each in self.values]
+        return [
+            sparse.csr_array((each.flatten(), *places), (persons, size)) for each in self.values
+        ]
+
+    def own_products(self, block: Indices, slot: Indices) -> Floats:
+        """Parameters × slots: the entries within each block, those off the diagonal on one side."""
+        (column, values), width = self, slot.max() + 1
+        sums = np.zeros(len(block) * width)
+        blocks, slots, places = block.take(column), slot.take(column), column * width
+        # A person's terms for one item are neighbours.
+        for gap in range(min(width, column.shape[1]) if len(values) else 0):
+            left, right = slice(column.shape[1] - gap), slice(gap, None)
+            products = np.einsum("dpt,dpt->pt", values[:, :, left], values[:, :, right])
+            if gap:
+                products *= 2 * (blocks[:, left] == blocks[:, right])
+            entries = places[:, left] + slots[:, right]
+            sums += np.bincount(entries.ravel(), products.ravel(), len(sums))
+        return sums.reshape(-1, width)
 
 
 @dataclass(frozen=True)
 class Gradients:
-    """The missing information as a sum of products GᵀG, of which only the factors are held."""
+    """The missing information as a sum of products GᵀG, of which only the factors are held.
 
-    projections: list[Projections]
-    factors: list[list[tuple[sparse.csr_array, sparse.csc_array]]]  # G and Gᵀ, chunk by chunk
+    Degrees above `HELD_DEGREES` matter only within an item. `own` has the `own_products` of the
+    degrees that are held, and `own_rest` those of the others.
+    """
+
+    factors: list[Factors]
+    own: Floats
+    own_rest: Floats
 
     @classmethod
-    def of(cls, posterior: Posterior, terms: Terms, size: int) -> Self:
+    def of(cls, posterior: Posterior, terms: Terms, block: Indices, slot: Indices) -> Self:
         persons = _Persons(posterior)
-        projections = in_threads(
-            lambda some: _project(*persons[some], terms),
-            slices(posterior.design.persons, 4 * CHUNK),
-        )
-        return cls(projections, [[(g, g.T) for g in each.matrices(size)] for each in projections])
+
+        def part(some: slice) -> tuple[Factors, Floats, Floats]:
+            column, values = _project(*persons[some], terms)
+            held, rest = (Projections(column, each) for each in np.split(values, [HELD_DEGREES]))
+            factors = [(matrix, matrix.T) for matrix in held.matrices(len(block))]
+            return factors, held.own_products(block, slot), rest.own_products(block, slot)
+
+        parts = in_threads(part, slices(posterior.design.persons, 4 * CHUNK))
+        factors, own, own_rest = zip(*parts, strict=True)
+        return cls(list(factors), reduce(np.add, own), reduce(np.add, own_rest))
 
     def times(self, vectors: Floats) -> Floats:
         singles = vectors.astype(np.float32, order="C")
@@ -93,23 +122,7 @@ class Gradients:
             return sum((gt @ (g @ singles) for g, gt in pairs), np.zeros(vectors.shape))
 
         chunks = len(self.factors)
-        return np.sum(in_threads(product, slices(chunks, 1 + chunks // 8)), axis=0)
-
-    def own_products(self, block: Indices, slot: Indices) -> Floats:
-        """Parameters × slots: the entries within each block, those off the diagonal on one side."""
-        width = slot.max() + 1
-        sums = np.zeros(len(block) * width)
-        for column, values in self.projections:
-            blocks, slots, places = block.take(column), slot.take(column), column * width
-            # A person's terms for one item are neighbours.
-            for gap in range(min(width, column.shape[1])):
-                left, right = slice(column.shape[1] - gap), slice(gap, None)
-                products = np.einsum("dpt,dpt->pt", values[:, :, left], values[:, :, right])
-                if gap:
-                    products *= 2 * (blocks[:, left] == blocks[:, right])
-                entries = places[:, left] + slots[:, right]
-                sums += np.bincount(entries.ravel(), products.ravel(), len(sums))
-        return sums.reshape(-1, width)
+        return reduce(np.add, in_threads(product, slices(chunks, 1 + chunks // 8)))
 
 
 def subtract_missing_information(posterior: Posterior, terms: Terms, matrix: Floats) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, reduce
+from importlib import import_module
 from itertools import pairwise
 from typing import Self, TypeVar
 
@@ -14,13 +15,15 @@ from threadpoolctl import ThreadpoolController
 
 from calibration.items import Floats
 
-Part, Result = TypeVar("Part"), TypeVar("Result")
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 MOST_THREADS = 4
 FEWEST_PARTS = 4
 
 
 @cache
 def blas() -> ThreadpoolController:
+    import_module("scipy.linalg")  # it brings a BLAS of its own, which must be loaded to be found
     return ThreadpoolController().select(user_api="blas")
 
 

@@ -70,14 +70,14 @@ def calibration_order(
             raise Refusal(
                 _("{id}: “{text}” is not a month such as 2027-01.").format(id=name, text=month)
             )
-    model, batches = model or model_of(domain), list(map(str, batches))
+    model, batches = model or model_of(domain), list(batches)
     anew = [*reestimate, *(since or ())]
     title = _("{model} calibration of {domain}")
     if form and batches:
         title = _("Link of the form {batches} to {domain} ({model})")
     elif anew:
         title = _("{model} recalibration of {items} in {domain}")
-    names = {"batches": some(batches, 2), "items": some(anew, 2)}
+    names = {"batches": some(list(map(str, batches)), 2), "items": some(anew, 2)}
     return _order(
         Kind.CALIBRATION,
         title.format(model=ModelName(model).label, domain=domain, **names),

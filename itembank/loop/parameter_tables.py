@@ -27,7 +27,7 @@ def run_linking(work: Work) -> None:
     work.report(0, _("Reading the table"))
     options = ItemOptions(scaling=work.arguments["scaling"], sheet=work.arguments["sheet"])
     parsed = read_item_table(file_name, data, options)
-    versions = _versions_named(work.bank, [item.name for item in parsed.items])
+    versions = _versions_named(work.bank, [item.name for item in parsed.items if item.name])
     records: dict[int, ParameterRecord] = {}
     for item in parsed.items:
         with parsed.noting_faults(item.place, item.name):

@@ -229,3 +229,9 @@ def test_answers_to_a_version_and_to_its_key_correction_count_once(items, rng, c
     table = letters(rng, draw(rng, np.r_[DIFFICULTIES, 0], 100))
     store([*items, items[0].item.latest], table)
     assert {row["n"] for row in calibrate()["items"]} == {100}
+
+
+def test_the_model_is_by_default_the_domains(pilot, command, calibrate):
+    assert command("calibrate", "main", "--domain", "M")["model"] == "rasch"
+    calibrate("--adopt", model="2pl")
+    assert command("calibrate", "main", "--domain", "M")["model"] == "2pl"

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from itembank.accounts.actors import OPERATOR
 from itembank.analyses.models import Run
@@ -113,3 +115,12 @@ def test_a_bad_row_is_named_and_nothing_is_stored(banked, link_table, row, messa
 def test_two_common_items_are_too_few(banked, link_table):
     with pytest.raises(CommandError, match="needs 3 common items"):
         link_table(rasch_rows(banked[:2], DIFFICULTIES[:2]))
+
+
+def test_a_longer_table_takes_no_more_queries(banked, link_table):
+    def queries(count):
+        with CaptureQueriesContext(connection) as captured:
+            link_table(rasch_rows(banked[:count], DIFFICULTIES[:count]))
+        return len(captured)
+
+    assert queries(4) >= queries(12)

@@ -55,6 +55,7 @@ def test_sat12_agrees_with_r_and_proposes_c_for_sat32(load, command):
     assert [(row["source_id"], row["proposed_key"]) for row in miskeyed] == [("SAT32", "C")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leak", [False, True])
 def test_on_random_periods_of_pisa_only_a_leaked_item_drifts(shared, command, tmp_path, leak):
     folder = shared / "data" / "pisa-reading"

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.special import expit, logsumexp
-from scipy.stats import norm
 
 from calibration import Item, Responses
 from calibration.items import probabilities
@@ -37,7 +36,7 @@ def adaptive_test(rng, items, theta, length, among=5):
     nodes = np.linspace(-6, 6, 49)
     a, b, c = (np.array([getattr(item, name) for item in items]) for name in "abc")
     chances, persons = probabilities(items, nodes), np.arange(len(theta))
-    weights = np.tile(norm.pdf(nodes), (len(theta), 1))
+    weights = np.tile(np.exp(-(nodes**2) / 2), (len(theta), 1))
     table = np.full((len(theta), len(items)), np.nan)
     for _ in range(length):
         distance = np.abs((weights @ nodes / weights.sum(axis=1))[:, None] - b)
@@ -55,10 +54,13 @@ def slow_deviance(responses, items, means, variances, nodes=801):
     means, variances = (np.broadcast_to(m, len(responses.persons)) for m in (means, variances))
     reach = 9 * np.sqrt(variances.max())
     theta, spacing = np.linspace(means.min() - reach, means.max() + reach, nodes, retstep=True)
-    joint = norm.logpdf(theta, means[:, None], np.sqrt(variances)[:, None]) + np.log(spacing)
-    for index, label in enumerate(responses.items.tolist()):
-        if label in items:
-            given = responses.item == index
-            logs = np.log(probabilities([items[label]], theta)[0] + 1e-300)
-            joint[responses.person[given]] += logs[responses.score[given]]
+    joint = -((theta - means[:, None]) ** 2) / (2 * variances[:, None])
+    joint += np.log(spacing / np.sqrt(2 * np.pi * variances))[:, None]
+    known = {
+        at: items[label] for at, label in enumerate(responses.items.tolist()) if label in items
+    }
+    tables = np.log(probabilities(list(known.values()), theta) + 1e-300)
+    for index, logs in zip(known, tables, strict=True):
+        given = responses.item == index
+        joint[responses.person[given]] += logs[responses.score[given]]
     return -2 * logsumexp(joint, axis=1).sum()

@@ -6,6 +6,7 @@ from pytest import approx
 
 from calibration import Responses, calibrate, dif, position_effects
 from calibration.inverses import Spectral
+from calibration.threads import RowParts
 from tests.calibration.samples import adaptive_test, answer, make_items, thin_out
 
 
@@ -66,3 +67,12 @@ def test_position_effects(agree):
 def test_thin_data_get_the_exact_inverse(agree):
     responses, _ = scattered("2pl", persons=900, count=300)
     assert not agree(lambda: errors_of(calibrate(responses, "2pl")))
+
+
+def test_products_in_threads_give_the_same_fit(monkeypatch):
+    responses, groups = scattered("2pl", persons=1000, count=200)
+    whole = calibrate(responses, groups=groups)
+    monkeypatch.setattr("calibration.design.PARTS_FROM", 1)
+    parts = calibrate(responses, groups=groups)
+    assert isinstance(parts.problem.design.presented, RowParts)
+    assert (parts.deviance, *errors_of(parts)) == approx((whole.deviance, *errors_of(whole)))

@@ -11,11 +11,12 @@ from tests.calibration.reference import recovery
     ("study", "replications"),
     [
         (recovery.rasch, 60),
-        (recovery.two_parameters, 30),
-        (recovery.three_parameters, 15),
-        (recovery.anchored, 40),
-        (recovery.two_groups, 60),
         (recovery.abilities, 10),
+        # Their errors are also compared with mirt's and with a numerical Hessian, which is quick.
+        pytest.param(recovery.two_parameters, 30, marks=pytest.mark.slow),
+        pytest.param(recovery.three_parameters, 15, marks=pytest.mark.slow),
+        pytest.param(recovery.anchored, 40, marks=pytest.mark.slow),
+        pytest.param(recovery.two_groups, 60, marks=pytest.mark.slow),
     ],
 )
 def test_95_percent_intervals_cover_93_to_97_percent(study, replications):
@@ -25,6 +26,7 @@ def test_95_percent_intervals_cover_93_to_97_percent(study, replications):
     assert 0.93 <= np.average(shares, weights=trials) <= 0.97
 
 
+@pytest.mark.slow
 def test_dif_flags_on_clean_data_keep_their_rate():
     rates = recovery.rates(recovery.false_flags, 60)
     # Three binomial standard errors of 1,440 tests. The continuity correction errs on the low side.

@@ -22,9 +22,13 @@ def numerical_covariance(deviance, values):
     return np.linalg.inv(hessian / 2)
 
 
-# Six of 60 items for each person takes the sparse route through the information, all 12 the dense.
-@pytest.mark.parametrize(("count", "each", "persons"), [(12, 12, 600), (60, 6, 1500)])
-def test_errors_of_items_and_groups_equal_a_numerical_hessian(count, each, persons):
+@pytest.mark.parametrize(
+    ("count", "each", "persons", "dense_within"), [(12, 12, 600, 99), (60, 6, 1500, 0)]
+)
+def test_errors_of_items_and_groups_equal_a_numerical_hessian(
+    count, each, persons, dense_within, monkeypatch
+):
+    monkeypatch.setattr("calibration.missing_information.DENSE_WITHIN", dense_within)
     rng = np.random.default_rng(3)
     items, groups = make_items(rng, count, "3pl", several_points=1), np.arange(persons) % 2
     items[1] = replace(items[1], steps=(0.8,), a=2)

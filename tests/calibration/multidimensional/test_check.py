@@ -105,3 +105,13 @@ def test_dimensions_that_nobody_took_together_are_refused():
     scores[:100, 0::3] = scores[100:, 2::3] = np.nan
     with pytest.raises(CalibrationError, match="both 0 and 2"):
         check(scores, 3)
+
+
+def test_the_result_is_the_same_in_many_blocks_of_persons(monkeypatch):
+    scores = answers([1.0, 1.5], 0.7, persons=600)
+    whole = check(scores, 2)
+    monkeypatch.setattr("calibration.multidimensional.likelihood.CELLS_AT_ONCE", 400)
+    parts = check(scores, 2)
+    # Each block ends its sweeps by itself, within 0.001 of the posterior means.
+    assert parts.deviance == approx(whole.deviance, abs=0.01)
+    assert parts.eap_reliabilities == approx(whole.eap_reliabilities, abs=0.001)
