@@ -15,11 +15,14 @@ from itembank.reviews.assigning import withdraw_review
 @bank_page("queue", Can.ENTER)
 def queue(visit: Visit) -> HttpResponse:
     entries = queues.to_review(visit.actor, visit.bank)
+    unassigned = queues.for_anyone(visit.actor, visit.bank)
+    ready = (entry.version for entry in entries if entry.is_ready)
     return visit.render(
         "reviews/queue.html",
         entries=entries,
         further=assigned_to(visit.actor, visit.bank).count() - len(entries),
-        first=next((entry.version for entry in entries if entry.is_ready), None),
+        first=next(ready, None) or unassigned.first(),
+        unassigned=unassigned.count(),
         writing=writing.open_writing(visit.bank, visit.actor.user),
         page=visit.paginate(queues.own_drafts(visit.actor, visit.bank), 25),
     )

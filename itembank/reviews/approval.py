@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from itembank.accounts import audit
@@ -59,9 +60,14 @@ def record_approval(actor: Actor, bank: Bank, reviewed: Reviewed) -> None:
 
 def written_by(actor: Actor, bank: Bank, versions: Sequence[ItemVersion]) -> list[str]:
     """The IDs of those that the actor may not approve, having written them."""
-    if actor.user is None or bank.rules.self_approval:
-        return []
-    saves = DraftSave.objects.filter(version__among=[v.pk for v in versions], user=actor.user)
-    if Can.MAINTAIN in granted(actor, bank):
-        saves = saves.filter(imported=False)  # a maintainer may import items as approved anyway
+    saves = barring_saves(actor, bank).filter(version__among=[version.pk for version in versions])
     return sorted(set(saves.values_list("version__structured_id", flat=True)))
+
+
+def barring_saves(actor: Actor, bank: Bank) -> QuerySet[DraftSave]:
+    """The saves that keep the actor from approving their versions."""
+    if actor.user is None or bank.rules.self_approval:
+        return DraftSave.objects.none()
+    saves = DraftSave.objects.filter(user=actor.user)
+    # A maintainer may import items as approved anyway.
+    return saves.filter(imported=False) if Can.MAINTAIN in granted(actor, bank) else saves

@@ -64,7 +64,9 @@ def send_for_review(
     concerns += [(person, ids[item]) for person, item in pairs]
     tell(actor, bank, concerns, _("{name} asks you to review {ids}."))
     if for_anyone := ids.keys() - {item for _person, item in pairs}:
-        team = people_who(Can.REVIEW, bank).filter(memberships__bank=bank)
+        others = people_who(Can.REVIEW, bank).exclude(username=actor.name)
+        # The installation's administrators are told only where no member can review.
+        team = others.filter(memberships__bank=bank) or others
         concerns = [(person.pk, ids[item]) for person in team for item in for_anyone]
         tell(actor, bank, concerns, _("{name} sent {ids} for review."), "review")
 

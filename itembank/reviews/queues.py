@@ -10,7 +10,8 @@ from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, granted
 from itembank.items.lookup import latest_versions, loaded
 from itembank.items.models import UNAPPROVED, DraftSave, ItemVersion, Status, VersionQuerySet
-from itembank.reviews.access import assigned_to
+from itembank.reviews.access import assigned_to, open_assignments
+from itembank.reviews.approval import barring_saves
 from itembank.reviews.models import ReviewAssignment
 
 SHOWN = 200
@@ -59,6 +60,15 @@ def to_review(actor: Actor, bank: Bank) -> list[Entry]:
 
 def waiting(bank: Bank) -> VersionQuerySet:
     return latest_versions(bank).filter(status__in=UNAPPROVED)
+
+
+def for_anyone(actor: Actor, bank: Bank) -> VersionQuerySet:
+    """In review with no reviewer named, and open to the actor's decision."""
+    if Can.REVIEW not in granted(actor, bank):
+        return waiting(bank).none()
+    assigned = open_assignments(bank).values("version__item")
+    unassigned = waiting(bank).filter(status=Status.IN_REVIEW).exclude(item__in=assigned)
+    return unassigned.exclude(Exists(barring_saves(actor, bank).filter(version=OuterRef("pk"))))
 
 
 def own_drafts(actor: Actor, bank: Bank) -> VersionQuerySet:

@@ -5,12 +5,14 @@ import sqlite3
 import pytest
 from django.db import connection
 
-from itembank.accounts.actors import OPERATOR
+from itembank.accounts.actors import OPERATOR, Actor
+from itembank.accounts.models import User
+from itembank.banks.administration import configure
 from itembank.items.models import ItemVersion, Status
 from itembank.items.rights import Terms, set_rights
 from itembank.items.rights.terms import add_licence
 from tests.builders import make_items
-from tests.reviews.steps import edit, page_of, seen
+from tests.reviews.steps import edit, page_of, seen, send, told
 
 API = "/api/banks/main/"
 
@@ -80,3 +82,17 @@ def test_only_a_maintainer_gives_a_whole_list_a_licence(bank, maths, signed_in):
     token = maintainer.post(path, form | {"step": "preview"}).context["preview"].token
     maintainer.post(path, form | {"step": "apply", "token": token})
     assert list(licence.items.values_list("source", flat=True)) == ["A study"] * 2
+
+
+@pytest.mark.parametrize("self_approval", [False, True])
+def test_what_is_sent_to_anyone_reaches_the_only_one_who_can_review(
+    bank, maths, author, client, self_approval
+):
+    configure(OPERATOR, bank, {"self_approval": self_approval})
+    root = Actor(User.objects.create(username="root", is_superuser=True))
+    [theirs], [own] = (make_items(maths, approved=False, actor=by) for by in (author, root))
+    send(theirs, by=author), send(own, by=root)
+    assert told(root) == [f"{author.name} sent {theirs} for review."]
+    client.force_login(root.user)
+    queue = client.get("/banks/main/queue/").context
+    assert (queue["first"], queue["unassigned"]) == (theirs, 1 + self_approval)
