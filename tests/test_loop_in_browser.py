@@ -158,6 +158,7 @@ def retire_the_leaked_item(person, bundle):
     person.sees("logits easier since 2026-07")
     person.tick("Retire the item")
     person.press("Confirm the decision")
+    person.sees("These releases still hold it: spring")
 
 
 def write_new_items(person):
