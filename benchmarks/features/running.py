@@ -50,7 +50,7 @@ def run_size(installation: Installation, name: str, options: Namespace) -> Itera
                 yield {"feature": feature.name, "interface": interface, "input": amount} | result
         if feature.needed and feature.long:
             _surely(apart(measuring.update_statistics))
-    if name == options.sizes[0] and _is_chosen(START, options):
+    if name in ("tiny", "usual") and _is_chosen(START, options):
         yield {"feature": START, "interface": "command"} | apart(measuring.process_start)
 
 

@@ -413,7 +413,7 @@ def reading(f: Facts) -> Iterator[Feature]:
             f"compare {number}",
             "[Rr]asch",
         ),
-        ("Open a pilot", "designs/pilot/", "designs/pilot/", None, ANY_ID),
+        ("Open a pilot", "designs/pilot/", "designs/pilot/", None, "[Bb]ooklets"),
         ("Pools", "pools/", "pools/", "pools", "fifth"),
         ("Open a pool", "pools/fifth/", "pools/fifth/", None, "fifth"),
         ("Simulations", "simulations/", "simulations/", "simulations", "Mathematics"),
