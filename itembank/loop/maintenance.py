@@ -42,8 +42,10 @@ def run_maintenance(work: Work) -> None:
     findings: list[Section] = []
     for done, domain in enumerate(domains):
         work.report(done / len(domains), _("Checking {domain}").format(domain=domain))
+        if not (batches := list(batches_in(domain))):
+            findings.append(_section(str(domain), _("It has no responses to check yet.")))
+            continue
         findings.append(_drift(work, domain))
-        batches = list(batches_in(domain))
         if any(batch.pk > covered for batch in batches):
             newest = max(batch.last_date for batch in batches)
             recent = [batch for batch in batches if batch.last_date > newest - RECENT]

@@ -110,6 +110,7 @@ def test_the_reports_page_leads_to_each_item_that_it_names(bank, pool, command, 
     set_rights(OPERATOR, bank, [version.item for version in pool], "", terms)
     path = f"/banks/main/maintenance/{command('maintain', 'main')['id']}/"
     viewer = signed_in("viewer")
+    assert not bank.jobs.filter(kind="check_drift").exists()  # there are no responses
     assert path in viewer.get("/banks/main/maintenance/").text
     report = viewer.get(path).text
     assert all(f'/{v}/"><span class="id">{v}</span> {v.title}' in report for v in pool)
