@@ -27,7 +27,7 @@ def test_a_faulty_deck_and_a_file_with_a_missing_code_are_mended_and_imported(pa
 
     installation.json("create-bank", "main")
     installation.json("create-user", "admin", "--admin", input=PASSWORD)
-    person = Person(page)
+    person = Person(page, installation.home)
     with installation.serving() as server:
         page.goto(f"{server.url}/banks/main/")
         page.locator("input[name=username]").fill("admin")

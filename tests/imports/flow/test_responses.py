@@ -115,8 +115,4 @@ def test_the_example_files_import_as_they_are(visitor, bank):
     person.upload("responses", example("responses-long.csv")).press("Import")
     assert (bank.items.count(), bank.batches.get().responses) == (3, 12)
     assert "To be mended" not in person.upload("responses", example("responses-wide.csv")).text
-    assert "Problem (5)" in person.upload("items", example("template.pptx")).text
-    assert (
-        "New (5)"
-        in person.set("Where do items", str(bank.domain("M").subdomain("1"))).press("Apply").text
-    )
+    assert "New (5)" in person.upload("items", example("template.pptx")).text
