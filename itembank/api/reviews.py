@@ -37,8 +37,8 @@ class Tasks(BankView):
 
     @extend_schema(responses=TaskShape(many=True))
     def get(self, request: Request, bank: str) -> Response:
-        """The open tasks, newest first."""
-        return self.listing(tasks.pending_tasks(self.bank))
+        """The open tasks: first doubted keys and drift alarms, then the newest."""
+        return self.listing(tasks.most_pressing_first(self.bank))
 
 
 @extend_schema(tags=["tasks"])

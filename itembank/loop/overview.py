@@ -18,7 +18,7 @@ from itembank.pools.models import Kind, Release, ReleaseItem
 from itembank.pools.releases import withdrawn
 from itembank.responses.models import BatchItem
 from itembank.reviews.models import Task
-from itembank.reviews.tasks import ALARM, pending_tasks
+from itembank.reviews.tasks import ALARM, most_pressing_first, pending_tasks
 
 TASKS_SHOWN = 5
 
@@ -90,7 +90,7 @@ def overview_of(bank: Bank) -> Overview:
         is_watched=Verdict.objects.filter(watch__domain__bank=bank, n__gt=0).exists(),
         alarms=tasks.filter(kind=ALARM).count(),
         needs=_needs(bank),
-        tasks=_most_pressing(tasks),
+        tasks=_most_pressing(most_pressing_first(bank)),
         unadopted=awaiting_adoption(bank),
         outdated_releases=_outdated_releases(bank),
     )
@@ -112,9 +112,8 @@ def _outdated_releases(bank: Bank) -> list[Release]:
 
 
 def _most_pressing(tasks: QuerySet[Task]) -> list[Task]:
-    spoils_scores = Q(kind__in=("likely_miskey", ALARM))
     first_of_item: dict[int, Task] = {}
-    for task in tasks.annotate(urgent=spoils_scores).order_by("-urgent", "-pk")[: 4 * TASKS_SHOWN]:
+    for task in tasks[: 4 * TASKS_SHOWN]:
         first_of_item.setdefault(task.version.item_id, task)
     return list(first_of_item.values())[:TASKS_SHOWN]
 

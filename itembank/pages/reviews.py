@@ -103,7 +103,9 @@ def send(visit: Visit) -> HttpResponse:
 
 @bank_page("tasks")
 def task_list(visit: Visit) -> HttpResponse:
-    return visit.render("reviews/tasks.html", page=visit.paginate(tasks.pending_tasks(visit.bank)))
+    return visit.render(
+        "reviews/tasks.html", page=visit.paginate(tasks.most_pressing_first(visit.bank))
+    )
 
 
 @bank_page("tasks", Can.REVIEW, POST)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -32,6 +32,12 @@ def pending_tasks(bank: Bank) -> QuerySet[Task]:
         .select_related("version__item")
         .defer("version__data")
     )
+
+
+def most_pressing_first(bank: Bank) -> QuerySet[Task]:
+    """A wrong key or a drifted item spoils scores for as long as it waits."""
+    urgent = Q(kind__in=("likely_miskey", "proposed_key", ALARM))
+    return pending_tasks(bank).annotate(urgent=urgent).order_by("-urgent", "-pk")
 
 
 def find_task(bank: Bank, pk: int) -> Task:

@@ -89,3 +89,10 @@ def test_unclear_rights_are_settled_together(command, bank, maths):
     ]
     assert found(bank, holder="A B") == [outside] and found(bank, origin="own") == [own]
     assert bank.rights.get().purposes == ["pilots"]
+
+
+def test_a_doubted_key_is_listed_before_newer_tasks(command, maths):
+    version, kinds = write(maths), ["likely_miskey", "too_hard", "misfit"]
+    Task.objects.bulk_create(Task(version=version, kind=kind) for kind in kinds)
+    listed = [task["kind"] for task in command("tasks", "main")["tasks"]]
+    assert listed == ["likely_miskey", "misfit", "too_hard"]
