@@ -11,6 +11,7 @@ from operator import xor
 import numpy as np
 import polars as pl
 
+_BLOCK = 2**17  # rows whose hashes stay in the processor's cache
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -22,11 +23,29 @@ def distinct(column: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 def distinct_rows(columns: Sequence[pl.Series]) -> tuple[np.ndarray, np.ndarray]:
     """One row for each different combination of values, and for each row the index of its own."""
-    hashes = reduce(xor, (column.hash(seed).to_numpy() for seed, column in enumerate(columns)))
+    indexes = np.empty(len(columns[0]), np.uint32)
+    starts = range(0, len(indexes) or 1, _BLOCK)
+    rows, found, count = [], [], 0
+    for start in starts:
+        parts = (column.slice(start, _BLOCK) for column in columns)
+        hashes = reduce(xor, (part.hash(seed).to_numpy() for seed, part in enumerate(parts)))
+        examples, in_block = _distinct_runs(hashes)
+        indexes[start : start + _BLOCK] = in_block + count
+        count += len(examples)
+        rows.append(examples + start)
+        found.append(hashes[examples])
+    examples, overall = _distinct_hashes(np.concatenate(found))
+    for start in starts:
+        block = indexes[start : start + _BLOCK]
+        block[:] = overall.take(block)
+    return np.concatenate(rows)[examples], indexes
+
+
+def _distinct_runs(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A log repeats its person and day for row after row."""
     changes = hashes[1:] != hashes[:-1]
     if 4 * np.count_nonzero(changes) >= len(hashes):
         return _distinct_hashes(hashes)
-    # A log repeats its person and day for row after row.
     starts = np.append(0, np.flatnonzero(changes) + 1)
     examples, indexes = _distinct_hashes(hashes[starts])
     return starts[examples], indexes.repeat(np.diff(starts, append=len(hashes)))
