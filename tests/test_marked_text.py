@@ -77,6 +77,9 @@ def test_nothing_of_one_bank_reaches_the_admin_of_another(marked, caplog):
             answer = ask(method, path, session)
             names_ours = "{pk}" in route or "media/" in route
             found = names_ours and answer.status_code not in (400, 404, 405)
+            if found and answer.status_code == 403 and "~" not in route:
+                # An administrator's page may refuse, if it does so for what does not exist too.
+                found = ask(method, marked.path(route, pk=10**6), session).status_code != 403
             if b"MARKER" in answer.sent or found or answer.status_code >= 500:
                 leaks.append(f"{method} {path} {answer.status_code}")
     assert leaks == []
