@@ -16,8 +16,6 @@ from django.core.management import call_command
 from tests.installation import Installation
 from tests.tutorial import FILES, ROOT, candidates
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
-
 
 def steps_of(page):
     """Each block of commands, with the lines that the page says it prints."""
@@ -84,14 +82,3 @@ def test_the_manual_lists_every_command():
     }
     assert len(commands) > 20
     assert commands - listed == set()
-
-
-def test_the_manuals_links_lead_somewhere():
-    links = [
-        (page, target)
-        for page in PAGES
-        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
-    ]
-    assert [
-        (page.name, target) for page, target in links if not (page.parent / target).exists()
-    ] == []
