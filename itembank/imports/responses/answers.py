@@ -1,7 +1,6 @@
 """One row for each answer of an examined file, and the checks that span rows."""
 
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,16 +36,13 @@ def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
     if not row_by_row:
         used[index] = True
     rows = None if row_by_row else pl.Series(index)
-    persons = _repeated(examined.persons, rows)
-    with ThreadPoolExecutor() as beside:
-        doubled = beside.submit(_doubled, examined, persons, entries["item"], entry)
-        by_row = circumstances(layout, options, used)
-        by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
-        at = pl.Series(entry)
-        stored = [column.gather(at) for column in entries.drop("item") if column.count()]
-        frame = pl.DataFrame([*stored, *(_repeated(values, rows) for values in by_row)])
-    answers = Answers(index, persons, frame)
-    _check_persons(examined, answers, doubled.result())
+    by_row = circumstances(layout, options, used)
+    by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
+    at = pl.Series(entry)
+    stored = [column.gather(at) for column in entries.drop("item") if column.count()]
+    frame = pl.DataFrame([*stored, *(_repeated(values, rows) for values in by_row)])
+    answers = Answers(index, _repeated(examined.persons, rows), frame)
+    _check_persons(examined, answers, entries["item"].gather(at))
     _account(examined, used)
     return answers
 
@@ -72,35 +68,26 @@ def _repeated(values: pl.Series, rows: pl.Series | None) -> pl.Series:
     return (values.cast(pl.Categorical) if values.dtype == pl.String else values).gather(rows)
 
 
-def _doubled(
-    examined: Examined, persons: pl.Series, items: pl.Series, entry: np.ndarray
-) -> np.ndarray | None:
-    """A key for each answer's person and item, if any two are equal."""
-    count = len(examined.cells.slots)
-    keys = persons.to_numpy().astype(np.min_scalar_type(len(examined.identifiers) * count))
-    keys *= count
-    keys += items.fill_null(0).to_numpy().astype(keys.dtype).take(entry)
-    ordered = np.sort(keys)
-    return keys if (ordered[1:] == ordered[:-1]).any() else None
-
-
-def _check_persons(examined: Examined, answers: Answers, keys: np.ndarray | None) -> None:
+def _check_persons(examined: Examined, answers: Answers, items: pl.Series) -> None:
     """Messages name rows and never persons, since an identifier may be a name."""
-    if keys is None and not examined.identifiers.has_nulls():
+    count = len(examined.cells.slots)
+    keys = answers.persons.to_numpy().astype(np.min_scalar_type(len(examined.identifiers) * count))
+    keys *= count
+    keys += items.to_numpy()
+    keys.sort()
+    if not (keys[1:] == keys[:-1]).any() and not examined.identifiers.has_nulls():
         return
     layout = examined.layout
     rows = layout.table.rows.gather(answers.index)
     named = examined.identifiers.is_not_null().gather(answers.persons)
+    message = _("No person is named.")
     unnamed = rows.filter(~named).unique()
-    layout.faults.append(
-        faults_in(unnamed, layout.person_column, "person", _("No person is named."))
-    )
-    if keys is None:
-        return
+    layout.faults.append(faults_in(unnamed, layout.person_column, "person", message))
     attempt = answers.frame["attempt"].fill_null(1) if "attempt" in answers.frame else 1
-    frame = pl.DataFrame({"key": keys, "attempt": attempt, "row": rows}).filter(named)
-    frame = frame.with_columns(first=pl.col("row").first().over("key", "attempt"))
-    twice = frame.filter(~pl.struct("key", "attempt").is_first_distinct())
+    key = {"person": answers.persons, "item": items, "attempt": attempt}
+    frame = pl.DataFrame(key | {"row": rows}).filter(named)
+    frame = frame.with_columns(first=pl.col("row").first().over(*key))
+    twice = frame.filter(~pl.struct(*key).is_first_distinct())
     for row, first in twice.select("row", "first").unique().sort("row").head(MAX_PROBLEMS).rows():
         message = _(
             "This person has answered the same item in row {row} already. Remove one, or number "

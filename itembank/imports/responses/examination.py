@@ -1,7 +1,6 @@
 """A file laid out and interpreted, with all its faults. Reading and previewing both start here."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import polars as pl
@@ -55,14 +54,12 @@ def examine(
     layout.notes[:0] = table.notes
     for reason in dict.fromkeys(reason for _row, reason in table.skipped):
         layout.note_rows(pl.Series([row for row, why in table.skipped if why == reason]), reason)
-    with ThreadPoolExecutor() as beside:
-        told_apart = beside.submit(_persons, layout)
-        cells = gather_cells(layout, items, keep_empty="" in options.missing_codes)
+    cells = gather_cells(layout, items, keep_empty="" in options.missing_codes)
     interpret = Interpreter(layout, cells.entries, options)
     values = [interpret(entry) for entry in cells.entries]
     layout.faults.append(_faults(layout, cells, values))
     report(0.6)
-    identifiers, persons = told_apart.result()
+    identifiers, persons = _persons(layout)
     # An analysis over several batches finds a covariate by its name.
     earlier = bank.batches.values_list("covariates", flat=True)
     spelt = {name.casefold(): name for listed in earlier for name in listed}

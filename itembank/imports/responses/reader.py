@@ -57,7 +57,9 @@ class ResponseFile:
             repeated = repeated_answers(bank, layout, frame, self._answers.index, self._versions)
             if repeated.any():
                 frame, persons = frame.filter(~repeated), persons.filter(~repeated)
-        count = int(np.count_nonzero(np.bincount(persons.to_numpy())))
+        present = np.zeros(len(self.examined.identifiers), bool)
+        present[persons.to_numpy()] = True
+        count = int(present.sum())
         prepared = PreparedBatch(bank, frame, self._versions, self._day, fingerprint, count)
         return Read(prepared, layout.notes)
 

@@ -44,11 +44,13 @@ def dates(table: Table, column: str, *, day_first: bool | None = None) -> Readin
         "(--day-first or --month-first)."
     )
     no_date = _("“{value}” is not a date such as 2024-12-31.")
-    unread = (values.is_null() & texts.is_not_null()).gather(indexes)
-    messages = {
-        text: (two_ways if day in unclear else no_date).format(value=shorten(text))
-        for text, day in zip(cells.filter(unread), days.gather(indexes.filter(unread)), strict=True)
-    }
+    messages = {}
+    if (unread := values.is_null() & texts.is_not_null()).any():
+        rows = unread.gather(indexes)
+        messages = {
+            text: (two_ways if day in unclear else no_date).format(value=shorten(text))
+            for text, day in zip(cells.filter(rows), days.gather(indexes.filter(rows)), strict=True)
+        }
     return Reading(values.gather(indexes), table.faults(column, "date", messages))
 
 
