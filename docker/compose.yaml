@@ -1,4 +1,4 @@
-# Needs a file .env beside it: see docs/running.md.
+# Needs a file .env beside it: see docs/operators.md.
 name: itembank
 
 x-itembank: &itembank

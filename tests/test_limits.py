@@ -1,4 +1,4 @@
-"""Both sides of the limits in docs/limits.md that no subject's own tests try."""
+"""Both sides of the limits in docs/operators.md that no subject's own tests try."""
 
 import msgspec
 import pytest

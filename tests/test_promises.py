@@ -1,4 +1,4 @@
-"""The parts of the promises in docs/security.md that belong to no single subject."""
+"""The parts of the promises in docs/operators.md that belong to no single subject."""
 
 import re
 from contextlib import suppress
@@ -57,8 +57,10 @@ def test_an_upload_fetches_no_address_and_reads_no_file_that_it_names(bank, monk
     assert (calls, bank.media.count()) == ([], 0)
 
 
-@pytest.mark.parametrize("page", ["security", "limits"])
-def test_every_test_that_the_manual_names_exists(page):
-    named = re.findall(r"`(tests/[\w/.]+)(?:::(\w+))?`", (ROOT / f"docs/{page}.md").read_text())
+@pytest.mark.parametrize("heading", ["Promises", "Limits"])
+def test_every_test_that_the_manual_names_exists(heading):
+    page = (ROOT / "docs/operators.md").read_text(encoding="utf-8")
+    section = page.partition(f"\n### {heading}\n")[2].partition("\n#")[0]
+    named = re.findall(r"`(tests/[\w/.]+)(?:::(\w+))?`", section)
     assert named
     assert [(file, name) for file, name in named if name not in (ROOT / file).read_text()] == []
