@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from calibration import classical
 from itembank.analyses.answers import once_each, refusing
-from itembank.analyses.flags import FLAGS, MISKEY, flagged, tasks_for
+from itembank.analyses.flags import FLAGS, MISKEY, TASK_FLAGS, flagged, tasks_for
 from itembank.analyses.options import option_codes, option_curves, option_name, with_ticks
 from itembank.analyses.runs import Findings, Row, Source, naming, store
 from itembank.banks.rules import Rules
@@ -161,5 +161,5 @@ def _tasks(version: ItemVersion, row: Row, source: Source) -> list[Task]:
         return tasks_for(version, row, FLAGS, evidence, proposed_key=row["proposed_key"])
     # A pool needs easy and hard items, and their item-total correlation cannot be high.
     extreme = {"too_easy", "too_hard"} & set(row["flags"])
-    harmless = {*extreme, "low_item_total"} if extreme else set()
-    return tasks_for(version, row, FLAGS.keys() - harmless, "item analysis")
+    harmless = {"low_item_total"} if extreme else set()
+    return tasks_for(version, row, {*TASK_FLAGS} - harmless, "item analysis")

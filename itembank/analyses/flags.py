@@ -92,6 +92,7 @@ FLAGS = {
         _("Its slope grew without bound. Use the priors, or gather more answers."),
     ),
 }
+TASK_FLAGS = (MISKEY, "negative_slope", "dif", "misfit", "attractive_distractor", "low_item_total")
 
 
 def flagged(row: Mapping[str, Any], flags: Iterable[str]) -> dict[str, Any]:

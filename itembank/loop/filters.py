@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from itembank.accounts.actors import Actor
-from itembank.analyses.flags import FLAGS
+from itembank.analyses.flags import FLAGS, TASK_FLAGS
 from itembank.banks.models import Bank
 from itembank.drift.models import DriftStatus, Verdict
 from itembank.errors import Refusal
@@ -84,7 +84,7 @@ class ItemFilter(filters.FilterSet):
     n_min = filters.NumberFilter(label=_("Answers N from"), method="by_parameter")
     n_max = filters.NumberFilter(label=_("Answers N up to"), method="by_parameter")
     flag = NameFilter(
-        label=_("Open flag"), choices=[(k, f.label) for k, f in FLAGS.items()], method="by_flag"
+        label=_("Open flag"), choices=[(k, FLAGS[k].label) for k in TASK_FLAGS], method="by_flag"
     )
     drift = NameFilter(label=_("Drift"), choices=DriftStatus.choices, method="by_drift")
     sort = filters.ChoiceFilter(

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import expit, logsumexp
+from scipy.stats import norm
 
 from calibration import Item, Responses
 from calibration.items import probabilities
@@ -36,7 +37,7 @@ def adaptive_test(rng, items, theta, length, among=5):
     nodes = np.linspace(-6, 6, 49)
     a, b, c = (np.array([getattr(item, name) for item in items]) for name in "abc")
     chances, persons = probabilities(items, nodes), np.arange(len(theta))
-    weights = np.tile(np.exp(-(nodes**2) / 2), (len(theta), 1))
+    weights = np.tile(norm.pdf(nodes), (len(theta), 1))
     table = np.full((len(theta), len(items)), np.nan)
     for _ in range(length):
         distance = np.abs((weights @ nodes / weights.sum(axis=1))[:, None] - b)

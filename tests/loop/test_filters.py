@@ -208,3 +208,8 @@ def test_a_list_downloads_as_text_is_audited_and_can_come_back(bank, maths, sign
     ]
     assert bank.audit.latest("pk").details == {"query": "status=draft", "items": 1}
     assert counts(run(bank, ("list.xlsx", data))) == (0, 0, 1)
+
+
+def test_a_flag_that_opens_no_task_is_refused_rather_than_matching_nothing(bank):
+    with pytest.raises(Refusal, match="too_hard"):
+        listed(bank, flag="too_hard")

@@ -6,7 +6,7 @@ from itembank.simulations.models import Simulation
 
 
 class SimulationShape(serializers.Serializer):
-    """The main keys. The manual's page on simulating lists the others."""
+    """The main keys. The maintainers' manual lists the others."""
 
     id = serializers.IntegerField()
     title = serializers.CharField()
