@@ -66,6 +66,7 @@ def test_the_tutorial_and_the_readme_work_in_a_shell_in_a_fresh_clone(tmp_path):
     [(script, _)] = steps_of("README.md")
     run, test = script.splitlines()
     shell.environment |= {"ARGS": "--port 0", "MAKEFLAGS": ""}
+    shell.environment.pop("MARKERS", None)  # of the make that runs this test
     with shell.running("-c", run) as server:
         link = server.wait_for(r"demo bank: (\S+)")
         assert "Needs attention" in httpx.get(link, follow_redirects=True, trust_env=False).text
