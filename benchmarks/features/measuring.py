@@ -46,6 +46,7 @@ def warm_up() -> None:
         for path in folder.rglob("*.html"):
             get_template(str(path.relative_to(folder)))
     reverse("home")
+    gc.set_threshold(50_000)  # as the `itembank` command does
     gc.freeze()
 
 
