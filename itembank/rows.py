@@ -90,14 +90,25 @@ def _insert(
     keys: list[int] = []
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     columns = ", ".join(f'"{field.column}"' for field in fields)
+    target = f"{model._meta.db_table} ({columns})"
     slots = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
         for batch in batches(rows, _VALUES // len(fields)):
             values = map(partial(_prepared, connection), fields, zip(*batch, strict=True))
+            prepared = zip(*values, strict=True)
+            if connection.vendor == "postgresql" and not returning:
+                # psycopg spends longer on a query's placeholders than the server on its rows.
+                with (
+                    connection.wrap_database_errors,
+                    cursor.copy(f"COPY {target} FROM STDIN") as copy,
+                ):
+                    for row in prepared:
+                        copy.write_row(row)
+                continue
             cursor.execute(
-                f"INSERT INTO {model._meta.db_table} ({columns}) "
+                f"INSERT INTO {target} "
                 f"VALUES {', '.join([slots] * len(batch))}{' RETURNING id' * returning}",
-                list(chain.from_iterable(zip(*values, strict=True))),
+                list(chain.from_iterable(prepared)),
             )
             if returning:  # keys rise with the rows, but may be returned in any order
                 keys += sorted(key for (key,) in cursor.fetchall())
