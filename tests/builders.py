@@ -11,7 +11,13 @@ from itembank.items.formats import SingleChoice
 from itembank.items.versions import Draft, NewItem, create_items
 from itembank.parameters.history import adopt
 from itembank.parameters.models import ParameterRecord
-from itembank.responses.batches import PreparedBatch, store_batch
+from itembank.responses.batches import (
+    PreparedBatch,
+    fingerprint_of,
+    hash_persons,
+    store_batch,
+    stored_form,
+)
 from itembank.reviews.approval import approve
 
 CHOICE = SingleChoice(options=("3", "4", "5", "6"), key=1)
@@ -45,7 +51,11 @@ def make_batch(versions, columns, name="batch", day=date(2026, 3, 1), **options)
     frame = pl.DataFrame(columns).with_columns(pl.col("person").cast(pl.String))
     if "state" not in frame.columns:
         frame = frame.with_columns(state=pl.lit("answered"))
-    prepared = PreparedBatch(bank, frame, {version.pk: version for version in versions}, day)
+    names = frame["person"].unique()
+    hashed = pl.col("person").replace_strict(names, hash_persons(bank, names))
+    frame = stored_form(frame.with_columns(hashed))
+    by_key = {version.pk: version for version in versions}
+    prepared = PreparedBatch(frame, by_key, day, fingerprint_of(frame), len(names))
     return store_batch(OPERATOR, bank, prepared, name, **options)[0]
 
 

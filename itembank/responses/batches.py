@@ -85,38 +85,31 @@ def fingerprint_of(frame: pl.DataFrame) -> str:
     for (name, part), weight in zip(parts.items(), _digests(parts) | 1, strict=True):
         if frame[name].count():
             row += part.fill_null(0).reinterpret(signed=False) * weight
-    rows = frame.lazy().select(row=row)
+    mixed = frame.lazy().select(row=row)
     row = pl.col("row")
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        rows = rows.select((row ^ (row // 2**shift)) * np.uint64(factor))
-    halves = rows.select(high=(row // 2**32).sum(), low=(row % 2**32).sum())
+        mixed = mixed.select((row ^ (row // 2**shift)) * np.uint64(factor))
+    halves = mixed.select(high=(row // 2**32).sum(), low=(row % 2**32).sum())
     return "{:016x}{:016x}".format(*halves.collect(engine="streaming").row(0))
 
 
 class PreparedBatch:
     """Checked answers as a file. Making one is the slow part, and needs no transaction.
 
-    `answers` has `person` as text or from `hash_persons`, `version` and `state`, and any others of
-    `COLUMNS` and covariates. `versions` are the versions that it names, by ID. Undated answers
+    `frame` is in `stored_form`. `versions` are the versions that it names, by ID. Undated answers
     take `day`. `fingerprint` is that of the whole file, where only its new answers are stored.
     """
 
     def __init__(
         self,
-        bank: Bank,
-        answers: pl.DataFrame,
+        frame: pl.DataFrame,
         versions: Mapping[int, ItemVersion],
         day: date,
-        fingerprint: str = "",
-        persons: int = 0,
+        fingerprint: str,
+        persons: int,
     ) -> None:
-        if answers["person"].dtype != pl.UInt64:
-            identifiers = answers["person"].unique()
-            hashed = pl.col("person").replace_strict(identifiers, hash_persons(bank, identifiers))
-            answers = answers.with_columns(hashed)
-        frame = stored_form(answers)
         covariates = frame.columns[len(COLUMNS) :]
-        self.fingerprint = fingerprint or fingerprint_of(frame)
+        self.fingerprint = fingerprint
         frame = frame.with_columns(pl.col("date").fill_null(day))
         buffer = io.BytesIO()
         filled = [column.name for column in frame if column.count() or column.name in covariates]
@@ -127,7 +120,7 @@ class PreparedBatch:
         self.counts = {versions[pk]: int(counts[pk]) for pk in np.flatnonzero(counts).tolist()}
         self.fields = {
             "checksum": hashlib.sha256(self.data).hexdigest(),
-            "persons": persons or frame["person"].n_unique(),
+            "persons": persons,
             "responses": len(frame),
             "first_date": frame["date"].min(),
             "last_date": frame["date"].max(),

@@ -60,7 +60,7 @@ class ResponseFile:
         present = np.zeros(len(self.examined.identifiers), bool)
         present[persons.to_numpy()] = True
         count = int(present.sum())
-        prepared = PreparedBatch(bank, frame, self._versions, self._day, fingerprint, count)
+        prepared = PreparedBatch(frame, self._versions, self._day, fingerprint, count)
         return Read(prepared, layout.notes)
 
     @cached_property
