@@ -5,13 +5,11 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal, some
-from itembank.imports.archives import Archive
 from itembank.imports.tables import limits
 from itembank.imports.tables.datasets import read_parquet, read_spss
 from itembank.imports.tables.delimited import read_delimited, unpack
 from itembank.imports.tables.headers import Known, under_header
 from itembank.imports.tables.table import Table
-from itembank.imports.tables.workbooks import check_zipped, read_workbook
 
 GZIP, ZIP, XLS, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 SPSS = (b"$FL2", b"$FL3")
@@ -54,7 +52,10 @@ def _read(file: str, data: bytes, known: Known) -> list[Table]:
         return [read_parquet(file, data)]
     if data.startswith(SPSS):
         return [read_spss(file, data)]
-    if data.startswith(ZIP):
-        check_zipped(Archive(_("The workbook"), data))
-    grids = read_workbook(data) if data.startswith((ZIP, XLS)) else [read_delimited(data)]
+    if data.startswith((ZIP, XLS)):
+        from itembank.imports.tables.workbooks import read_workbook  # slow to load
+
+        grids = read_workbook(data, zipped=data.startswith(ZIP))
+    else:
+        grids = [read_delimited(data)]
     return [table for grid in grids if (table := under_header(file, grid, known))]

@@ -14,6 +14,7 @@ from itembank.errors import Refusal
 from itembank.imports.archives import Archive
 from itembank.imports.tables import limits
 from itembank.imports.tables.headers import trimmed
+from itembank.imports.tables.padded import padded_as_text
 from itembank.imports.tables.table import Grid
 
 # A cell that is only formatted closes at once, and takes no room.
@@ -35,7 +36,10 @@ def check_zipped(archive: Archive) -> None:
         limits.check_shape(rows or 0, columns, limits.MAX_SHEET_CELLS)
 
 
-def read_workbook(data: bytes) -> list[Grid]:
+def read_workbook(data: bytes, *, zipped: bool) -> list[Grid]:
+    if zipped:
+        check_zipped(archive := Archive(_("The workbook"), data))
+        data = padded_as_text(archive, data)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [one.name for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]

@@ -1,10 +1,13 @@
 import csv
 import gzip
+import io
 import random
+import subprocess
 from datetime import date, datetime
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
 from itembank.errors import Refusal
 from itembank.imports.tables import Aliases, limits, read_table, read_tables
@@ -169,3 +172,32 @@ def test_any_text_survives_any_dialect(seed):
     quoting = rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
     data = as_csv(rows, rng.choice(",;\t"), quoting=quoting).decode()
     assert cells(read(data.encode(rng.choice(["utf-8", "cp1252", "utf-16"])))) == rows
+
+
+def with_padded_numbers():
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet, padded = book.add_worksheet(), book.add_format({"num_format": "0000"})
+        sheet.write_row(0, 0, ["id", "title", "key"])
+        sheet.write_row(1, 0, [7, "text", 12345], padded)
+        sheet.write_row(2, 0, [0, 1.5, True], padded)
+        sheet.write_row(3, 0, [7, 8, 9], book.add_format({"num_format": "0.00"}))
+    return buffer.getvalue()
+
+
+AS_SHOWN = [("0007", "text", "12345"), ("0000", "1.5", "True"), ("7", "8", "9")]
+
+
+def test_a_number_formatted_with_leading_zeros_keeps_them():
+    assert read(with_padded_numbers()).frame.rows() == AS_SHOWN
+
+
+@pytest.mark.libreoffice
+@pytest.mark.parametrize("suffix", ["ods", "xlsx"])
+def test_formatted_zeros_survive_saving_in_libreoffice(tmp_path, suffix):
+    (tmp_path / "ids.xlsx").write_bytes(with_padded_numbers())
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    line = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", "out", "ids.xlsx"]
+    subprocess.run(line, cwd=tmp_path, check=True, capture_output=True)
+    rows = read((tmp_path / "out" / f"ids.{suffix}").read_bytes()).frame.rows()
+    assert [row[:2] for row in rows] == [row[:2] for row in AS_SHOWN]
