@@ -22,6 +22,7 @@ class Answers:
     index: np.ndarray  # of each answer's row in the table
     persons: pl.Series  # an index into the file's identifiers
     frame: pl.DataFrame  # its other columns, as far as the file fills them
+    every_row: bool  # of the table holds an answer
 
 
 def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
@@ -38,11 +39,11 @@ def checked_answers(examined: Examined, options: ResponseOptions) -> Answers:
     rows = None if row_by_row else pl.Series(index)
     by_row = circumstances(layout, options, used)
     by_row += [values.alias(COVARIATE + name) for name, values in examined.covariates.items()]
-    at = pl.Series(entry)
-    stored = [column.gather(at) for column in entries.drop("item") if column.count()]
+    filled = [column for column in entries if column.count() or column.name == "item"]
+    items, *stored = pl.DataFrame(filled)[pl.Series(entry)]
     frame = pl.DataFrame([*stored, *(_repeated(values, rows) for values in by_row)])
-    answers = Answers(index, _repeated(examined.persons, rows), frame)
-    _check_persons(examined, answers, entries["item"].gather(at))
+    answers = Answers(index, _repeated(examined.persons, rows), frame, bool(used.all()))
+    _check_persons(examined, answers, items)
     _account(examined, used)
     return answers
 

@@ -48,8 +48,9 @@ def gather_cells(layout: Layout, items: ItemNames, *, keep_empty: bool) -> Cells
     cells = _stacked(frame, sources)
     filled = cells.select(pl.any_horizontal(pl.exclude("item").is_not_null())).to_series()
     if keep_empty or filled.all():
-        index = np.tile(np.arange(len(frame), dtype=np.uint32), len(sources))
-        source = np.arange(len(sources), dtype=np.uint16).repeat(len(frame))
+        # With one source, these are views that take no memory.
+        numbers = np.indices((len(sources), len(frame)), np.uint32, sparse=True)
+        source, index = (part.reshape(-1) for part in np.broadcast_arrays(*numbers))
     else:
         cells = cells.filter(filled)
         source, index = np.divmod(filled.arg_true().to_numpy(), len(frame))

@@ -28,9 +28,10 @@ def circumstances(layout: Layout, options: ResponseOptions, used: np.ndarray) ->
         if role == "date":
             values, faults = dates(table, column, day_first=options.day_first)
         else:
-            if role == "seconds":
-                table = _clock_times_as_seconds(table, column)
             values, faults = numbers(table, column, whole=role != "seconds")
+            if role == "seconds" and len(faults):
+                table = _clock_times_as_seconds(table, column)
+                values, faults = numbers(table, column)
             layout.faults += _outside(table, column, values)
         layout.faults.append(faults)
         found.append(values.cast(COLUMNS[role], strict=False).alias(role))
@@ -47,8 +48,6 @@ def _outside(table: Table, column: str, values: pl.Series) -> list[pl.DataFrame]
 
 def _clock_times_as_seconds(table: Table, column: str) -> Table:
     cells = table.frame[column]
-    if not cells.str.contains(":", literal=True).any():
-        return table
     clock = pl.first().str.extract_groups(r"^(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$").struct
     hours, minutes, seconds = (
         clock[index].str.replace(",", ".").cast(pl.Float64, strict=False) for index in range(3)

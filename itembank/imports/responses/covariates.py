@@ -1,5 +1,6 @@
 """Further columns are kept if they describe persons without telling who they are."""
 
+import numpy as np
 import polars as pl
 from django.utils.translation import gettext as _
 
@@ -32,8 +33,13 @@ def choose_covariates(layout: Layout, persons: pl.Series) -> dict[str, pl.Series
         return {}
     kept = {}
     for column in columns:
-        frame = pl.DataFrame({"person": persons, "value": _tidy(layout.table, column)})
-        pairs = frame[distinct_rows(frame.get_columns())[0]].drop_nulls()
+        cells = layout.table.frame[column]
+        examples, pair = distinct_rows([persons, cells])
+        pairs = pl.DataFrame({"person": persons[examples], "value": cells[examples]})
+        if tidied := _tidy(layout.table, column, pairs.with_columns(count=np.bincount(pair))):
+            cells = cells.replace(tidied)
+            pairs = pairs.with_columns(pl.col("value").replace(tidied)).unique()
+        pairs = pairs.drop_nulls()
         values, count = pairs["value"].unique(), pairs["person"].n_unique()
         asked = layout.mapped(column) == "covariate"
         doubtful = not asked and not _usual(column)
@@ -41,26 +47,24 @@ def choose_covariates(layout: Layout, persons: pl.Series) -> dict[str, pl.Series
             layout.roles[column] = "private"
         elif not asked and (not count or len(pairs) > 1.5 * count):
             layout.roles[column] = "ignore"
-        elif frame["value"].has_nulls():
+        elif cells.has_nulls():
             value = pl.col("value")
             filled = value.fill_null(value.drop_nulls().first().over("person"))
-            kept[column] = frame.select(filled).to_series()
+            kept[column] = pl.DataFrame({"person": persons, "value": cells}).select(filled)["value"]
         else:
-            kept[column] = frame["value"]
+            kept[column] = cells
     return kept
 
 
-def _tidy(table: Table, column: str) -> pl.Series:
-    """With SPSS's labels, without missing codes, and each value in its commonest spelling."""
-    cells = table.frame[column]
-    counts = cells.alias("text").drop_nulls().value_counts()
+def _tidy(table: Table, column: str, counts: pl.DataFrame) -> dict[str, str | None]:
+    """What changes: SPSS's labels, no missing codes, and each value in its commonest spelling."""
+    counts = counts.drop_nulls().group_by(text="value").agg(pl.sum("count"))
     text, missing = pl.col("text"), ["NA", *table.missing.get(column, ())]
     labels = {code: label for code, label in table.labels.get(column, {}).items() if label}
     spelling = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s|\.$", "")
     commonest = text.sort_by("count", "text").last().over(spelling)
     tidy = counts.select(text, tidy=pl.when(~text.is_in(missing)).then(commonest.replace(labels)))
-    changed = tidy.filter(text.ne_missing(pl.col("tidy")))
-    return cells.replace(changed["text"], changed["tidy"]) if len(changed) else cells
+    return dict(tidy.filter(text.ne_missing(pl.col("tidy"))).iter_rows())
 
 
 def _identifies(values: pl.Series, count: int) -> bool:

@@ -59,9 +59,13 @@ class MissingCodes:
 
 
 @lru_cache(maxsize=1000)
+def first_number(text: str) -> float | None:
+    return next(iter(numbers_in(text.removeprefix("'"))), None)
+
+
 def whole_number(text: str) -> int | None:
-    readings = numbers_in(text.removeprefix("'"))
-    return int(readings[0]) if readings and readings[0].is_integer() else None
+    number = first_number(text)
+    return int(number) if number is not None and number.is_integer() else None
 
 
 def _code(text: str) -> str:

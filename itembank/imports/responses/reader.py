@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 from django.utils import timezone
 
@@ -57,9 +56,8 @@ class ResponseFile:
             repeated = repeated_answers(bank, layout, frame, self._answers.index, self._versions)
             if repeated.any():
                 frame, persons = frame.filter(~repeated), persons.filter(~repeated)
-        present = np.zeros(len(self.examined.identifiers), bool)
-        present[persons.to_numpy()] = True
-        count = int(present.sum())
+        every_row = self._answers.every_row and len(frame) == len(self._frame)
+        count = len(self.examined.identifiers) if every_row else persons.n_unique()
         prepared = PreparedBatch(frame, self._versions, self._day, fingerprint, count)
         return Read(prepared, layout.notes)
 

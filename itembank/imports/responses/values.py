@@ -13,7 +13,7 @@ from itembank.imports.responses.cells import Entry, Slot
 from itembank.imports.responses.digits import ANSWERS, SCORES, UNCLEAR, settle_digits
 from itembank.imports.responses.flags import if_missing
 from itembank.imports.responses.layout import Layout
-from itembank.imports.responses.missing import MissingCodes, whole_number
+from itembank.imports.responses.missing import MissingCodes, first_number, whole_number
 from itembank.imports.tables import Aliases
 from itembank.imports.tables.table import shorten
 from itembank.items import markup
@@ -160,7 +160,7 @@ class Interpreter:
         top, lowest, out_of = version.max_score, self._options.lowest_score, slot.source.out_of
         if top == 1 and (verdict := _verdict(text)) and not numbers_in(text):
             return int(verdict)
-        for number in numbers_in(text.removeprefix("'"))[:1]:
+        if (number := first_number(text)) is not None:
             scale = top / out_of if out_of else 1
             points, slack = (number - lowest) * scale, _ROUNDING * scale if out_of else 0
             if -slack <= points <= top + slack and abs(points - round(points)) <= slack:

@@ -54,9 +54,9 @@ def read_delimited(data: bytes) -> Grid:
         data = unicodedata.normalize("NFC", decode(data)).encode()
     if found.irregular or (cells := _read_regular(data, found.lines, sample, delimiter)) is None:
         cells = trimmed(_read_leniently(decode(data), delimiter))
+    elif len(cells) < found.lines:  # a cell spans lines
+        cells = trimmed(cells.select(pl.all().str.replace_all("\r\n", "\n", literal=True)))
     elif found.untrimmed:
-        if len(cells) < found.lines:  # a cell spans lines
-            cells = cells.select(pl.all().str.replace_all("\r\n", "\n", literal=True))
         cells = trimmed(cells)
     return Grid(cells, delimiter=delimiter)
 

@@ -8,7 +8,6 @@ from functools import lru_cache
 
 import polars as pl
 from django.utils.translation import gettext as _
-from xlsxwriter.utility import xl_col_to_name
 
 from itembank.errors import Refusal
 from itembank.imports.tables.table import Grid, Table
@@ -53,7 +52,7 @@ def under_header(file: str, grid: Grid, known: Known) -> Table | None:
     empty = [count == len(table.frame) for count in table.frame.null_count().row(0)]
     used = [index for index, text in enumerate(header) if text or not empty[index]]
     frame = table.frame[:, used]
-    frame.columns = unique_names([header[i] or f"({xl_col_to_name(i)})" for i in used])
+    frame.columns = unique_names([header[i] or _lettered(i) for i in used])
     headers = tuple(header[index] or "" for index in used)
     return Table(
         file, frame, headers, table.rows, rows[at], grid.sheet, grid.delimiter, tuple(skipped)
@@ -89,6 +88,12 @@ def unique_names(headers: Sequence[str]) -> list[str]:
         seen[name] += 1
         names.append(name)
     return names
+
+
+def _lettered(column: int) -> str:
+    from xlsxwriter.utility import xl_col_to_name
+
+    return f"({xl_col_to_name(column)})"
 
 
 def _find_header(top: list[tuple[str | None, ...]], known: Known) -> int:

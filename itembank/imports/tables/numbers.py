@@ -14,8 +14,8 @@ _OTHER = {".": ",", ",": "."}
 def numbers(table: Table, column: str, *, whole: bool = False) -> Reading:
     """Floats, or integers if `whole`. Marks such as NA count as empty."""
     cells = table.frame[column]
-    plain = cells.cast(pl.Int64, strict=False)
-    if plain.null_count() == cells.null_count():
+    # The first rows tell whether trying the whole column is worth the time.
+    if _as_integers(cells.head(100)) is not None and (plain := _as_integers(cells)) is not None:
         return Reading(plain if whole else plain.cast(pl.Float64), table.faults(column, "", {}))
     texts, indexes = distinct(cells)
     texts = texts.set(texts.str.to_lowercase().is_in(NOT_AVAILABLE), None)
@@ -31,6 +31,12 @@ def numbers(table: Table, column: str, *, whole: bool = False) -> Reading:
     messages |= {text: message.format(value=text) for text in texts.filter(unclear)}
     values = values.set(unclear, None).gather(indexes)
     return Reading(values, table.faults(column, "number", messages))
+
+
+def _as_integers(cells: pl.Series) -> pl.Series | None:
+    """None unless all are small and plain. A lazy cast uses every core."""
+    values = cells.to_frame().lazy().cast(pl.Int32, strict=False).collect().to_series()
+    return values if values.null_count() == cells.null_count() else None
 
 
 def _parse(texts: pl.Series, whole: bool, delimiter: str) -> tuple[pl.Series, pl.Series]:

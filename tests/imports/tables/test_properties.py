@@ -13,13 +13,14 @@ from itembank.imports.tables.delimited import read_delimited
 from itembank.imports.tables.distinct import distinct, distinct_rows
 
 CELLS = ["a", "007", "", " b ", "x,y", 'say "hi"', "two\nlines", "é", "e\u0301", "\u00a0c", "€"]
+CELLS += ["a b", " ", "d ", "\te", "f\n", "\u2003g", "h\u3000", "i\x85"]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(200))
 def test_a_written_table_reads_back_wherever_the_surveys_blocks_end(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(survey, "_BLOCK", rng.randint(1, 9))
-    used, end = rng.sample(CELLS, 3), rng.choice(["\n", "\r\n", "\r"])
+    used, end = ["a", *rng.sample(CELLS, rng.randint(1, 3))], rng.choice(["\n", "\r\n", "\r"])
     rows = [["h", "i", "j"], *(rng.choices(used, k=3) for _ in range(4))]
     written = io.StringIO()
     quoting = rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
