@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from requests import RequestException
 
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
@@ -71,4 +72,6 @@ class ProviderAccounts(DefaultSocialAccountAdapter):
         return reverse("account")
 
     def on_authentication_error(self, *args: Any, **details: Any) -> None:
+        if isinstance(cause := details.get("exception"), RequestException):
+            raise cause  # the page says that the provider does not answer
         raise Forbidden(_("The provider did not confirm who you are. Try to sign in again."))
