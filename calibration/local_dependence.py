@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ Summing = Callable[[slice], Floats]
 
 FEWEST_PERSONS = 30
 BLOCK = 128  # items at a time, so that no table of all pairs is ever held
+CACHED_ANSWERS = 2**14
 
 
 @dataclass(frozen=True)
@@ -97,28 +99,33 @@ def _by_gathering(residuals: sparse.csr_array) -> Summing:
     # Side by side and small, since reaching them in memory takes longer than the sums.
     entries = np.empty(residuals.nnz, [("column", np.int32), ("value", np.float32)])
     entries["column"], entries["value"] = residuals.indices, residuals.data
+    packed = entries.view(np.int64)  # numpy lets no other thread run while it moves records
     by_item = with_values(residuals, np.arange(residuals.nnz, dtype=np.int32)).tocsc()
 
-    def of_item(item: int) -> Floats:
-        # Each of the item's answers is followed by its person's answers to the later items.
-        answers = slice(*by_item.indptr[item : item + 2])
+    def sums(some: slice) -> Floats:
+        # Each of an item's answers is followed by its person's answers to the later items.
+        bounds = by_item.indptr[some.start : some.stop + 1]
+        answers = slice(bounds[0], bounds[-1])
         own = by_item.data[answers]
         counts = residuals.indptr[by_item.indices[answers] + 1] - own - 1
-        places = (own + 1 - counts.cumsum() + counts).repeat(counts)
-        places += np.arange(len(places))
-        later, x = entries.take(places), np.vander(residuals.data.take(own), 3, increasing=True)
-        pointers = np.append(0, counts.cumsum()).astype(np.int32)
-        y = sparse.csc_array(
-            (np.ones(len(later)), later["column"].copy(), pointers), (items, len(x))
-        )
-        sums = np.zeros((3, 3, items))
-        sums[0] = (y @ x).T
-        for power in (1, 2) if sums[0, 0].max() >= FEWEST_PERSONS else ():
-            y.data *= later["value"]
-            sums[power] = (y @ x).T
-        return sums
+        ends = np.append(0, counts.cumsum())
+        x = residuals.data.take(own)
+        powers = np.column_stack([np.ones(len(x)), x, x * x])
+        found = np.zeros((3, 3, len(bounds) - 1, items))
+        for item, (first, last) in enumerate(pairwise(bounds - bounds[0])):
+            pointers = ends[first : last + 1] - ends[first]
+            places = (own[first:last] + 1 - pointers[:-1]).repeat(counts[first:last])
+            places += np.arange(len(places))
+            later = packed.take(places).view(entries.dtype)
+            parts = np.ones(len(later)), later["column"].copy(), pointers.astype(np.int32)
+            y = sparse.csc_array(parts, (items, last - first))
+            found[0, :, item] = (y @ powers[first:last]).T
+            for power in (1, 2) if found[0, 0, item].max() >= FEWEST_PERSONS else ():
+                y.data *= later["value"]
+                found[power, :, item] = (y @ powers[first:last]).T
+        return found[..., some.start :]
 
-    return lambda some: np.stack([*map(of_item, range(items)[some])], axis=2)[..., some.start :]
+    return sums
 
 
 def _correlations(start: int, sums: Floats) -> list[NDArray[Any]]:
@@ -134,12 +141,18 @@ def _correlations(start: int, sums: Floats) -> list[NDArray[Any]]:
 
 def _residuals(posterior: Posterior) -> Floats:
     answers, cells = posterior.design.answers, posterior.curves.cells
-    item, theta = answers.indices, np.repeat(posterior.eap, np.diff(answers.indptr))
-    logit = cells[:, SLOPE].take(item) * theta
-    # Score by score: the chance of this one among those up to it, and the mean of those.
-    chance, expected = 1.0, 0.0
-    for score, steps in enumerate(np.diff(cells[:, INTERCEPTS], prepend=0).T, 1):
-        odds = chance * np.exp(np.minimum(logit + steps.take(item), SAFE_LOG))
-        chance = odds / (1 + odds)
-        expected = expected + chance * (score - expected)
-    return answers.data - expected - cells[:, GUESSING].take(item) * (1 - expected)
+    theta = np.repeat(posterior.eap, np.diff(answers.indptr))
+    all_steps = np.diff(cells[:, INTERCEPTS], prepend=0).T
+
+    def part(some: slice) -> Floats:
+        item = answers.indices[some].astype(np.intp)
+        logit = cells[:, SLOPE].take(item) * theta[some]
+        # Score by score: the chance of this one among those up to it, and the mean of those.
+        chance, expected = 1.0, 0.0
+        for score, steps in enumerate(all_steps, 1):
+            odds = chance * np.exp(np.minimum(logit + steps.take(item), SAFE_LOG))
+            chance = odds / (1 + odds)
+            expected = expected + chance * (score - expected)
+        return answers.data[some] - expected - cells[:, GUESSING].take(item) * (1 - expected)
+
+    return np.concatenate([*map(part, slices(answers.nnz, CACHED_ANSWERS))])

@@ -91,7 +91,7 @@ def _item_figures(
     }
     tallies = {kind: pooled.by_item(marks) for kind, marks in kinds.items()}
     tallies["wrong"] = tallies["n"] - tallies["right"] - tallies["partial"] - tallies["omitted"]
-    points, medians = pooled.by_item(sheet.score), _medians(pooled, tallies["n"])
+    points, medians = pooled.by_item(sheet.score), _medians(pooled, tallies)
     discrimination, seconds = pooled.discrimination(right), _item_seconds(pooled)
     options = option_figures(pooled, choices, thresholds) if choices else [()] * len(sheet.items)
     for at, label in enumerate(sheet.items):
@@ -147,10 +147,11 @@ def _band(index: float | None) -> Band | None:
     return next((band for least, band in BANDS if round(index, 9) >= least), "reversed")
 
 
-def _medians(pooled: Pooled, answers: Floats) -> Floats:
-    item, score = pooled.sheet.item[pooled.counted], pooled.sheet.score[pooled.counted]
-    if not score.size:
-        return np.zeros(len(answers))
+def _medians(pooled: Pooled, tallies: Mapping[str, Floats]) -> Floats:
+    sheet, answers = pooled.sheet, tallies["n"]
+    if not tallies["partial"].any():
+        return sheet.max_score * (1 + np.sign(2 * tallies["right"] - answers)) / 2
+    item, score = sheet.item[pooled.counted], sheet.score[pooled.counted]
     levels = np.unique(score)
     ordered = np.sort(item * len(levels) + np.searchsorted(levels, score))
     n = answers.astype(np.intp)

@@ -103,7 +103,8 @@ def _check(
             f"Person {persons[person[at]]} has {score[at]:g} points on item {items[item[at]]}, "
             f"whose scores run from 0 to {max_score[item[at]]:g}. Check the score and `max_scores`."
         )
-    pairs = np.sort(person * len(items) + item)
+    pairs = (person * len(items) + item).astype(np.min_scalar_type(len(persons) * len(items)))
+    pairs.sort()
     repeated = pairs[1:][pairs[1:] == pairs[:-1]]
     if repeated.size:
         who, what = divmod(repeated[0], len(items))

@@ -67,7 +67,8 @@ class Answers:
     def of_persons(self, column: str) -> pl.Series:
         """One value for each of `responses.persons`."""
         first = pl.col(column).first(ignore_nulls=True)
-        return self.frame.group_by("examinee").agg(first).sort("examinee")[column]
+        by_person = self.frame.lazy().group_by("examinee").agg(first).sort("examinee")
+        return by_person.collect()[column]
 
     def groups(self, covariate: str = "") -> Groups:
         """One for each batch, oldest first, or for each value of a covariate."""
