@@ -21,7 +21,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "allauth.socialaccount",
-    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -103,6 +102,8 @@ MFA_TOTP_ISSUER = "itembank"
 MFA_TOTP_TOLERANCE = 1
 OIDC_URL = env.str("OIDC_URL", "").rstrip("/")
 OIDC_NAME = env.str("OIDC_NAME", "single sign-on") if OIDC_URL else ""
+if OIDC_URL:  # it loads an HTTP client into every command
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
 OIDC_SIGN_UP = env.bool("OIDC_SIGN_UP", False)
 SOCIALACCOUNT_ADAPTER = "itembank.accounts.adapters.ProviderAccounts"
 SOCIALACCOUNT_REAUTHENTICATION_REQUIRED = True

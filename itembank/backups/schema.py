@@ -1,12 +1,17 @@
 """The database's tables as its applied migrations define them, which may be an older version's."""
 
+import pkgutil
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any
 
+from django.apps import apps
 from django.db import connection, transaction
 from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 from django.db.models import Model
 from django.utils.translation import gettext as _
@@ -63,6 +68,17 @@ class Schema:
 
     def holds_data(self) -> bool:
         return any(model._base_manager.exists() for model in self.models().values())
+
+
+def applied_are_those_on_disk() -> bool:
+    """By file names, since loading the migrations would slow every command down."""
+    on_disk = set()
+    for app in apps.get_app_configs():
+        package = MigrationLoader.migrations_module(app.label)[0]
+        if package and (found := find_spec(package)):
+            modules = pkgutil.iter_modules(found.submodule_search_locations)
+            on_disk |= {(app.label, module.name) for module in modules}
+    return on_disk == MigrationRecorder(connection).applied_migrations().keys()
 
 
 def too_new(what: str, migrations: Iterable[Key]) -> Refusal:

@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from itembank.backups.backing_up import write_backup
-from itembank.backups.schema import Key, Schema, too_new
+from itembank.backups.schema import Key, Schema, applied_are_those_on_disk, too_new
 from itembank.items import search
 
 
 def upgrade() -> None:
     with migration_lock():
+        if applied_are_those_on_disk():
+            return
         if not (schema := Schema()).is_current or schema.unknown:
             prepare_to_migrate(schema)
             apply_migrations()

@@ -14,7 +14,7 @@ from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal, some
 from itembank.items.markup import one_line
 from itembank.items.models import CustomField, FieldKind, FieldValue
-from itembank.text import searchable
+from itembank.items.searchable import searchable
 
 MAX_FIELDS, MAX_CHOICES, LONGEST_NAME, LONGEST_VALUE = 30, 200, 60, 300
 

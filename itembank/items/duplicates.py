@@ -21,8 +21,8 @@ from itembank.banks.models import Bank
 from itembank.items import markup
 from itembank.items.content import Content
 from itembank.items.models import ItemVersion, Status, WordingMark
+from itembank.items.searchable import searchable
 from itembank.rows import insert
-from itembank.text import searchable
 
 ALIKE = 0.7
 # Each joins two minima, so a pair at ALIKE shares none with a chance of (1 − 0.7²)⁸ = 0.5%.

@@ -14,8 +14,8 @@ from django.db.models.expressions import RawSQL
 
 from itembank.items import markup
 from itembank.items.models import FieldValue, IssuedId, Item, ItemVersion, SearchEntry
+from itembank.items.searchable import searchable
 from itembank.rows import batches, insert
-from itembank.text import searchable
 
 MAX_WORDS = 20
 SHORTEST_INDEXED = 3

@@ -22,8 +22,8 @@ from itembank.items.attributes import Attributes, write_attributes
 from itembank.items.content import Content
 from itembank.items.models import Item, ItemVersion, Rights, Status, StimulusVersion
 from itembank.items.recording import record_saves
+from itembank.items.searchable import searchable
 from itembank.rows import create
-from itembank.text import searchable
 
 
 @dataclass(frozen=True)

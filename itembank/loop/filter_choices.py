@@ -13,7 +13,7 @@ from itembank.accounts.models import User
 from itembank.banks.models import Bank, Domain
 from itembank.errors import some
 from itembank.items.models import CustomField, FieldKind
-from itembank.text import searchable
+from itembank.items.searchable import searchable
 
 
 class NameField(forms.ChoiceField):

@@ -30,6 +30,7 @@ from itembank.items.models import (
 )
 from itembank.items.rights.usability import items_maybe_ending, items_maybe_unclear
 from itembank.items.saved_views import view_named
+from itembank.items.searchable import searchable
 from itembank.loop import sorting
 from itembank.loop.filter_choices import NameFilter, filters_for, options_in
 from itembank.loop.stages import Stage, at_stage
@@ -38,7 +39,6 @@ from itembank.parameters.models import Adoption, ParameterRecord
 from itembank.pools.models import ReleaseItem
 from itembank.responses.models import BatchItem
 from itembank.reviews.tasks import pending_tasks
-from itembank.text import searchable
 
 NEEDS = {
     "calibration": _("Approved, not calibrated"),

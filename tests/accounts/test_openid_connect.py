@@ -2,9 +2,11 @@ from copy import deepcopy
 
 import httpx
 import pytest
+from allauth.socialaccount.providers import registry
 from django.test import Client
 
 from itembank.accounts.actors import OPERATOR
+from itembank.accounts.adapters import Provider
 from itembank.accounts.models import User
 from itembank.accounts.recovery import reset_password, set_active
 from tests.accounts.provider import CLIENT, SECRET, running_provider
@@ -22,6 +24,7 @@ def use(settings, provider):
 @pytest.fixture
 def provider(db, settings, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setitem(registry.provider_map, Provider.id, Provider)  # as its app does at start
     with running_provider() as server:
         use(settings, server)
         yield server

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.models import Bank
 from itembank.items.models.items import Item
-from itembank.text import searchable
+from itembank.items.searchable import searchable
 
 
 class FieldKind(models.TextChoices):
