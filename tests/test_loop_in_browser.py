@@ -73,7 +73,6 @@ class Person:
         self.upload(answers, day=day)
 
     def adopt(self, count):
-        self.follow("See the result")
         self.follow("Review and adopt")
         self.press("Adopt the ticked estimates")
         self.sees(f"{count} estimates adopted")
@@ -122,7 +121,6 @@ def pilot_mend_the_key_and_calibrate(person):
     person.type("Items a booklet", "12")
     person.type("In blocks of", "4")
     person.press("Design the pilot")
-    person.follow("See the booklets")
     person.give_on_paper("pilot", 50, "2026-02-10")
     person.open("Tasks")
     person.follow(MISKEYED)
@@ -139,7 +137,6 @@ def simulate_and_release(person):
     person.follow("New simulation")
     person.type("Test length", "12")
     person.press("Simulate")
-    person.follow("See the result")
     person.follow("Use these settings")
     person.type("Name", "short")
     person.press("Save the pool")
@@ -186,7 +183,6 @@ def link_a_paper_form(person):
     person.type("Items a form", "16")
     person.type("Of these, uncalibrated", "4")
     person.press("Assemble")
-    person.follow("See the booklets")
     person.give_on_paper("paper", 200, "2026-10-12")
     person.open("Calibration")
     person.follow("Link a paper form")

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from itembank.api.base import BankView
-from itembank.api.shapes.jobs import JobShape
+from itembank.api.shapes.jobs import JobShape, ListedJobShape
 from itembank.banks.permissions import Can
 from itembank.jobs import queue
 from itembank.jobs.models import Job
@@ -13,7 +13,7 @@ from itembank.jobs.models import Job
 
 @extend_schema(tags=["jobs"])
 class JobView(BankView):
-    serializer_class = JobShape
+    serializer_class: type[ListedJobShape] = JobShape
     write_needs = Can.VIEW
 
     def job(self, pk: int) -> Job:
@@ -21,10 +21,12 @@ class JobView(BankView):
 
 
 class Jobs(JobView):
-    @extend_schema(responses=JobShape(many=True))
+    serializer_class = ListedJobShape
+
+    @extend_schema(responses=ListedJobShape(many=True))
     def get(self, request: Request, bank: str) -> Response:
-        """Your jobs, or for a maintainer all of the bank's, newest first."""
-        return self.listing(queue.visible_jobs(self.actor, self.bank))
+        """Your jobs, or for a maintainer all of the bank's, newest first and without results."""
+        return self.listing(queue.listed_jobs(self.actor, self.bank))
 
 
 class OneJob(JobView):

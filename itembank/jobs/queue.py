@@ -76,6 +76,11 @@ def visible_jobs(actor: Actor, bank: Bank) -> QuerySet[Job]:
     return bank.jobs.all() if everyone else bank.jobs.filter(user=actor.user)
 
 
+def listed_jobs(actor: Actor, bank: Bank) -> QuerySet[Job]:
+    """Without what can name each item of a bank."""
+    return visible_jobs(actor, bank).defer("arguments", "result")
+
+
 @transaction.atomic
 def cancel(actor: Actor, job: Job) -> None:
     require(actor, job.bank, Can.VIEW if job.user == actor.user else Can.MAINTAIN)

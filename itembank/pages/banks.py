@@ -19,7 +19,7 @@ from itembank.accounts.users import find_user, needs_administrator, require_admi
 from itembank.banks import administration, frameworks
 from itembank.banks.models import Bank, Role
 from itembank.banks.permissions import Can, granted, visible_banks
-from itembank.jobs.queue import visible_jobs
+from itembank.jobs.queue import listed_jobs
 from itembank.loop.overview import overview_of
 from itembank.pages.base import FORM, Visit, actor_of, attempt, bank_page, bound
 from itembank.pages.fields import LinesField
@@ -127,7 +127,7 @@ def _slug(name: str) -> str:
 def overview(visit: Visit) -> HttpResponse:
     if Can.VIEW not in granted(visit.actor, visit.bank):
         return visit.redirect("queue")
-    jobs = visible_jobs(visit.actor, visit.bank).exclude(kind__regex="^(preview|draw)_")[:5]
+    jobs = listed_jobs(visit.actor, visit.bank).exclude(kind__regex="^(preview|draw)_")[:5]
     return visit.render("banks/overview.html", overview=overview_of(visit.bank), jobs=jobs)
 
 

@@ -11,6 +11,7 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
 
@@ -42,10 +43,12 @@ class Visit:
         can = dict.fromkeys(granted(self.actor, self.bank), True)
         return {"bank": self.bank, "section": self.section, "can": can}
 
-    def redirect(self, page: str, *arguments: Any, saying: str = "") -> HttpResponse:
+    def redirect(
+        self, page: str, *arguments: Any, query: Any = None, saying: str = ""
+    ) -> HttpResponse:
         if saying:
             messages.success(self.request, saying)
-        return redirect(page, self.bank.slug, *arguments)
+        return redirect(reverse(page, args=[self.bank.slug, *arguments], query=query))
 
     def start(self, order: Order) -> HttpResponse:
         return self.redirect("job", submit(self.actor, self.bank, order).pk)

@@ -90,9 +90,7 @@ def item_drift(visit: Visit, id: str) -> HttpResponse:
             return visit.redirect("job", job.pk, saying=news)
         if action == Action.ACCEPT:
             news = gettext("The change of {id} is accepted.").format(id=version)
-            back = visit.redirect("drift", saying=news)
-            back["Location"] += f"?domain={version.item.domain.code}"
-            return back
+            return visit.redirect("drift", query={"domain": version.item.domain.code}, saying=news)
         if action == Action.RETIRE:
             return visit.redirect("item", id, saying=retirement_news(version.item))
         news = gettext("The drifted version is retired, and this draft waits for its changes.")

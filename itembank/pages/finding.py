@@ -3,7 +3,7 @@
 from urllib.parse import parse_qsl
 
 from django.http import HttpResponse
-from django.urls import path, reverse
+from django.urls import path
 from django.utils.translation import gettext as _
 
 from itembank.banks.permissions import Can
@@ -48,9 +48,7 @@ def spreadsheet(visit: Visit) -> HttpResponse:
 
 
 def back_to_list(visit: Visit, query: str, saying: str) -> HttpResponse:
-    response = visit.redirect("items", saying=saying)
-    response["Location"] = reverse("items", args=[visit.bank.slug], query=parse_qsl(query))
-    return response
+    return visit.redirect("items", query=parse_qsl(query), saying=saying)
 
 
 @bank_page("items", methods=POST)

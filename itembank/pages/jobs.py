@@ -1,30 +1,61 @@
+"""The list of jobs, and a job's page, which leads on to what the job made."""
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django_htmx.http import HttpResponseClientRefresh
 
+from itembank.analyses.models import Kind
 from itembank.jobs import queue
-from itembank.jobs.models import Job
+from itembank.jobs.models import Job, State
 from itembank.pages.base import POST, Visit, bank_page
+
+# What the page of a finished job shows, where no result takes its place.
+OUTCOMES = {
+    **dict.fromkeys(("import_items", "confirm_items"), "jobs/imported_items.html"),
+    **dict.fromkeys(("import_responses", "confirm_responses"), "jobs/imported_responses.html"),
+    **dict.fromkeys(("preview_items", "preview_responses", "draw_slides"), "imports/back.html"),
+    **dict.fromkeys(("calibrate", "link_parameters"), "jobs/adopted.html"),
+    **dict.fromkeys(("design_pilot", "assemble"), "jobs/refused.html"),
+}
 
 
 def job_of(visit: Visit, pk: int) -> Job:
-    return get_object_or_404(queue.visible_jobs(visit.actor, visit.bank), pk=pk)
+    jobs = queue.visible_jobs(visit.actor, visit.bank)
+    return get_object_or_404(jobs.defer("arguments"), pk=pk)
 
 
 @bank_page("jobs")
 def jobs(visit: Visit) -> HttpResponse:
-    rows = queue.visible_jobs(visit.actor, visit.bank).select_related("user")
-    page = visit.paginate(rows.defer("arguments", "log", "result"))
-    return visit.render("jobs/list.html", page=page)
+    rows = queue.listed_jobs(visit.actor, visit.bank).select_related("user")
+    return visit.render("jobs/list.html", page=visit.paginate(rows))
 
 
 @bank_page("jobs")
 def job(visit: Visit, pk: int) -> HttpResponse:
-    """Each kind of job shows its outcome with templates/jobs/results/KIND.html."""
     found = job_of(visit, pk)
-    return visit.render(
-        "jobs/job.html", job=found, result=found.result, outcome=f"jobs/results/{found.kind}.html"
-    )
+    if found.state != State.DONE or not (onwards := _result_of(visit, found)):
+        outcome = OUTCOMES.get(found.kind)
+        return visit.render("jobs/job.html", job=found, result=found.result, outcome=outcome)
+    # Reloaded and redirected, the page gives up its place in the history, so Back skips it.
+    return HttpResponseClientRefresh() if "HX-Request" in visit.request.headers else onwards
+
+
+def _result_of(visit: Visit, job: Job) -> HttpResponse | None:
+    """The way to a done job's result, unless the job's own page has more to say."""
+    result = job.result
+    match job.kind:
+        case "design_pilot" | "assemble":
+            return visit.redirect("design", result["name"])
+        case "check_drift":
+            return visit.redirect("drift", query={"domain": result["domain"]})
+        case "maintain":
+            return visit.redirect("maintenance-report", result["report"])
+        case "simulate":
+            return visit.redirect("simulation", result["simulation"])
+        case kind if kind in Kind.values and "adopted" not in result:
+            return visit.redirect("run", result["run"])
+    return None
 
 
 @bank_page("jobs", methods=POST)

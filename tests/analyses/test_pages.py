@@ -23,14 +23,13 @@ def maintainer(signed_in):
 
 @pytest.fixture
 def start(maintainer, run_jobs):
-    """Submits a form, lets its job run and follows the job's link. Gives the run's address."""
+    """Submits a form, lets its job run and gives the address of the run that it leads to."""
 
     def submit(address, **fields):
         job = maintainer.post(HOME + address, fields)
         assert job.status_code == 302, job.text
         run_jobs()
-        page = maintainer.get(job.url).text
-        return re.search(r'href="(/banks/main/runs/\d+/)">See the result', page)[1]
+        return re.fullmatch(r"/banks/main/runs/\d+/", maintainer.get(job.url).url)[0]
 
     return submit
 

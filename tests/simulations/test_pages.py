@@ -24,7 +24,7 @@ def test_two_simulations_are_started_read_and_compared(bank, release, client, ru
     client.post(BANK + "simulations/new/", more | {"source": "planned"})
     job = client.post(BANK + "simulations/new/?release=spring", more).url
     run_jobs()
-    assert "For a reliability of 0.40, give" in client.get(job).text
+    assert "For a reliability of 0.40, give" in client.get(job, follow=True).text
     new, old = bank.simulations.all()
     assert "spring, length 4" in client.get(BANK + "simulations/").text
     assert "Why tests ended" in client.get(f"{BANK}simulations/{new.pk}/").text
