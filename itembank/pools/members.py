@@ -83,16 +83,17 @@ def _mean_seconds(domain: Domain) -> dict[int, float]:
         return {}
     import polars as pl
 
-    from itembank.responses.batches import read_batch
+    from itembank.responses.batches import scan_batch
 
     items = dict(
         BatchItem.objects.filter(batch__in=batches).values_list("version", "version__item")
     )
     sums = pl.concat(
-        read_batch(batch)
+        scan_batch(batch)
         .filter(pl.col("seconds") > 0)
         .group_by("version")
         .agg(pl.col("seconds").cast(pl.Float64).sum(), pl.len())
+        .collect()
         for batch in batches
     )
     by_item = sums.group_by(pl.col("version").replace_strict(items))
