@@ -12,7 +12,7 @@ from itembank.analyses.adoption import flaw
 from itembank.analyses.models import Run
 from itembank.banks.permissions import Can, require
 from itembank.errors import Refusal
-from itembank.responses.batches import hash_persons, read_batch
+from itembank.responses.batches import hash_persons, scan_batch
 from itembank.responses.models import Batch
 from itembank.spreadsheets import inert
 
@@ -50,7 +50,8 @@ def download_scores(actor: Actor, run: Run, identifiers: Sequence[str] = ()) -> 
 def require_any_in(batches: Sequence[Batch], identifiers: Sequence[str]) -> None:
     """For a caller that has the list before the scores, and can refuse before any work."""
     hashes = hash_persons(batches[0].bank, identifiers).implode()
-    if not any(read_batch(batch)["person"].is_in(hashes).any() for batch in batches):
+    listed = pl.col("person").is_in(hashes).any()
+    if not any(scan_batch(batch).select(listed).collect().item() for batch in batches):
         raise _strangers()
 
 
