@@ -254,6 +254,9 @@ JOB_HANDLERS = {
     "design_pilot": "itembank.loop.designs.run_pilot",
     "assemble": "itembank.loop.designs.run_assembly",
     "check_drift": "itembank.drift.watch.run_check",
+    "back_up": "itembank.backups.downloads.run",
+    "bulk_edit": "itembank.loop.bulk_jobs.run",
+    "release": "itembank.loop.release_jobs.run",
     "simulate": "itembank.simulations.running.run",
     "maintain": "itembank.loop.maintenance.run_maintenance",
 }

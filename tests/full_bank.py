@@ -18,6 +18,7 @@ from itembank.accounts.models import User
 from itembank.accounts.tokens import create_token
 from itembank.accounts.users import demo_code
 from itembank.analyses.orders import positions_order, scores_order
+from itembank.backups.downloads import start_backup
 from itembank.banks.administration import set_roles
 from itembank.banks.models import Bank, Role
 from itembank.demo.building import demo_account
@@ -130,6 +131,8 @@ def full_bank(text="Some text"):
         "try-test/": {"query": f"release={release.name}"},
     }
     examples |= _analyses(bank) | _writing(bank, people, text) | _imports(bank, people, text)
+    work.run((backup := start_backup(Actor(people["root"]))).pk)
+    examples["backup/"] = {"pk": backup.pk}
     return FullBank(bank, people, examples, secret)
 
 

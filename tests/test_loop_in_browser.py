@@ -40,9 +40,9 @@ class Person:
     def choose(self, *files):
         self.main.locator("input[type=file]").first.set_input_files(files)
 
-    def download(self, button):
+    def download(self, name, click=None):
         with self.page.expect_download() as download:
-            self.press(button)
+            (click or self.press)(name)
         path = self.folder / download.value.suggested_filename
         download.value.save_as(path)
         return path
@@ -203,7 +203,8 @@ def back_up(person):
     person.open("Backup")
     person.type("Password", PASSWORD)
     person.press("Confirm")
-    return person.download("Download a backup")
+    person.press("Make a backup")
+    return person.download("Download the backup", person.follow)
 
 
 def test_a_new_user_goes_from_a_framework_to_the_second_release_and_its_backup(

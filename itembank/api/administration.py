@@ -14,7 +14,7 @@ from itembank.accounts.recovery import set_active
 from itembank.api.authentication import TokenAuthentication
 from itembank.api.base import ApiView
 from itembank.api.shapes.accounts import AccountShape
-from itembank.backups.backing_up import backup_to_download
+from itembank.backups.downloads import backup_to_download
 
 
 class NewAccount(serializers.Serializer):

@@ -21,6 +21,7 @@ from itembank.api.shapes.finding import (
     ViewShape,
 )
 from itembank.api.shapes.items import describe_item
+from itembank.api.shapes.jobs import JobShape
 from itembank.banks.permissions import Can, require
 from itembank.items import custom_fields, enemies, saved_views
 from itembank.items.attributes import Attributes, set_attributes
@@ -28,6 +29,7 @@ from itembank.items.duplicates import twins_of
 from itembank.items.lookup import find_version
 from itembank.items.models import CustomField
 from itembank.loop import bulk
+from itembank.loop.bulk_jobs import bulk_order
 from itembank.loop.filters import ItemFilter
 from itembank.loop.list_files import list_as_xlsx
 
@@ -87,13 +89,16 @@ class Spreadsheet(FindingView):
 class BulkEdit(FindingView):
     write_needs = Can.WRITE
 
-    @extend_schema(request=BulkOrder, responses=BulkResult)
+    @extend_schema(request=BulkOrder, responses={200: BulkResult, 202: JobShape})
     def post(self, request: Request, bank: str) -> Response:
         """Preview a change to many items. Send it again with the preview's `token` to apply it."""
         given = self.given(BulkOrder)
         ids, chosen, token = (given.pop(name, None) for name in ("ids", "filters", "token"))
+        background, change = given.pop("background"), msgspec.convert(given, bulk.BulkChange)
         versions = bulk.named_or_matching(self.actor, self.bank, ids, chosen)
-        order = self.actor, self.bank, versions, msgspec.convert(given, bulk.BulkChange)
+        if token and background:
+            return self.start(bulk_order(ids, chosen, change, token))
+        order = self.actor, self.bank, versions, change
         preview = bulk.apply(*order, token) if token else bulk.preview(*order)
         return Response(BulkResult(preview, context={"applied": bool(token)}).data)
 

@@ -6,10 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from itembank.api.base import BankView
+from itembank.api.shapes.jobs import JobShape
 from itembank.api.shapes.pools import DeliveryTokenShape, ReadinessShape, ReleaseShape
 from itembank.banks.permissions import Can
 from itembank.loop.pools import recipe_for
 from itembank.loop.readiness import check_release
+from itembank.loop.release_jobs import release_order
 from itembank.pools import delivery, releases
 from itembank.pools.comparison import compare_releases
 from itembank.pools.models import Kind
@@ -28,6 +30,9 @@ class ReleaseScope(serializers.Serializer):
 
 class NewRelease(ReleaseScope):
     name = serializers.CharField()
+    background = serializers.BooleanField(
+        default=False, help_text="Do it in a job, as suits a pool with exposure control."
+    )
 
 
 class NewDeliveryToken(serializers.Serializer):
@@ -51,11 +56,13 @@ class Releases(BankView):
         """The bank's releases, newest first."""
         return self.listing(self.bank.releases.select_related("domain"))
 
-    @extend_schema(request=NewRelease, responses={201: ReleaseShape})
+    @extend_schema(request=NewRelease, responses={201: ReleaseShape, 202: JobShape})
     def post(self, request: Request, bank: str) -> Response:
         """Freeze the usable items of a domain or pool. The others are named, with the reason."""
         given = self.given(NewRelease)
         name = given.pop("name")
+        if given.pop("background"):
+            return self.start(release_order(self.bank, name, **given))
         release = releases.freeze_release(self.actor, recipe_for(self.bank, **given), name)
         return Response(ReleaseShape(release).data, status=201)
 

@@ -26,13 +26,13 @@ from itembank.api import (
     writing,
 )
 
-SUBJECTS = [analyses, runs, drift, banks, items, imports, reviews, pools, jobs]
-SUBJECTS += [stimuli, writing]
-SUBJECTS += [queues, reviewing, rights]
-SUBJECTS += [finding, planning]
-SUBJECTS += [simulations]
-SUBJECTS += [erasure]
-SUBJECTS += [releases, designs]
+SUBJECTS = [
+    *(banks, planning, jobs),
+    *(items, finding, writing, stimuli, imports),
+    *(reviews, reviewing, queues, rights),
+    *(designs, erasure, analyses, runs, drift),
+    *(simulations, pools, releases),
+]
 
 urlpatterns = [
     path("", render, {"template_name": "api/docs.html"}, name="api-docs"),

@@ -2,14 +2,13 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -29,20 +28,12 @@ from itembank.errors import Conflict
 from itembank.rows import batches
 
 ROWS_AT_ONCE = 100  # one that holds the result of a large analysis takes megabytes
+Progress = Callable[[float], None]
 
 
 def back_up(actor: Actor, path: Path) -> dict[str, Any]:
     require_administrator(actor)
-    return _audited(actor, write_backup(path))
-
-
-def backup_to_download(actor: Actor) -> tuple[str, IO[bytes]]:
-    """A name, and an open file that has none on the server and is gone once it is closed."""
-    require_administrator(actor)
-    file = tempfile.TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the response closes it)
-    flaw = "-incomplete" if _audited(actor, _write_whole(file))["damaged"] else ""
-    file.seek(0)
-    return f"itembank-{timezone.localtime():%Y-%m-%d-%H%M}{flaw}.zip", file
+    return audited(actor, write_backup(path))
 
 
 def last_backup() -> AuditEntry | None:
@@ -60,7 +51,7 @@ def write_backup(path: Path) -> dict[str, Any]:
         unfinished = Path(folder, path.name)
         unfinished.touch(mode=0o600)
         with unfinished.open("wb") as file:
-            result = _write_whole(file)
+            result = write_archive(file)
             file.flush()
             os.fsync(file.fileno())
         unfinished.rename(path)
@@ -68,17 +59,18 @@ def write_backup(path: Path) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _audited(actor: Actor, result: dict[str, Any]) -> dict[str, Any]:
+def audited(actor: Actor, result: dict[str, Any]) -> dict[str, Any]:
     for bank in Bank.objects.all():
         audit.record(actor, bank, "backed up", bank, damaged_files=len(result["damaged"]))
     return result
 
 
-def _write_whole(file: IO[bytes]) -> dict[str, Any]:
+def write_archive(file: IO[bytes], progress: Progress = lambda _done: None) -> dict[str, Any]:
+    """`progress` is also called inside a transaction that may only read."""
     schema = Schema()
     models = schema.models()
     while True:
-        manifest, damaged = _write(file, schema, models)
+        manifest, damaged = _write(file, schema, models, progress)
         if not damaged or damaged <= named_files(models.values()).keys():
             return {**manifest.summary(), "damaged": sorted(damaged)}
         # Someone removed a file after the snapshot, so a new one is needed.
@@ -87,14 +79,21 @@ def _write_whole(file: IO[bytes]) -> dict[str, Any]:
 
 
 def _write(
-    file: IO[bytes], schema: Schema, models: dict[str, type[Model]]
+    file: IO[bytes], schema: Schema, models: dict[str, type[Model]], progress: Progress
 ) -> tuple[archive.Manifest, set[str]]:
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as target:
         with snapshot():
             now = timezone.now()
-            tables = {label: _write_table(target, label, model) for label, model in models.items()}
             names = sorted(named_files(models.values()))
-        intact = {name: _write_file(target, name) for name in names}
+            rows = sum(model._base_manager.count() for model in models.values())
+            advance = _counting(rows + ROWS_AT_ONCE * len(names), progress)
+            tables = {
+                label: _write_table(target, label, models[label], advance) for label in models
+            }
+        intact = {}
+        for name in names:
+            intact[name] = _write_file(target, name)
+            advance(ROWS_AT_ONCE)
         held = [name for name in names if intact[name] is not None]
         manifest = archive.Manifest(
             archive.FORMAT, version("itembank"), now, sorted(schema.applied), tables, held
@@ -103,13 +102,28 @@ def _write(
     return manifest, {name for name in names if not intact[name]}
 
 
-def _write_table(target: ZipFile, label: str, model: type[Model]) -> archive.Table:
+def _counting(total: int, progress: Progress) -> Callable[[int], None]:
+    """In rows. A file counts as one portion of them."""
+    done = 0
+
+    def advance(rows: int) -> None:
+        nonlocal done
+        done += rows
+        progress(done / total)
+
+    return advance
+
+
+def _write_table(
+    target: ZipFile, label: str, model: type[Model], advance: Callable[[int], None]
+) -> archive.Table:
     table = archive.Table([field.attname for field in model._meta.local_fields], 0)
     rows = model._base_manager.order_by("pk").values_list(*table.columns).iterator(ROWS_AT_ONCE)
     with target.open(archive.table_path(label), "w", force_zip64=True) as lines:
         for some in batches(rows, ROWS_AT_ONCE):
             lines.write(b"".join(map(archive.encode_row, some)))
             table.rows += len(some)
+            advance(len(some))
     return table
 
 

@@ -17,7 +17,8 @@ UNFINISHED = (State.QUEUED, State.RUNNING)
 
 
 class Job(models.Model):
-    bank = models.ForeignKey(Bank, models.PROTECT, related_name="jobs")
+    # A job of no bank is the installation's, and for its administrators.
+    bank = models.ForeignKey(Bank, models.PROTECT, null=True, related_name="jobs")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     kind = models.CharField(max_length=40)
     title = models.TextField()

@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 from itembank import files
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
+from itembank.accounts.users import require_administrator
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, granted, require
 from itembank.errors import Conflict, Refusal
@@ -42,9 +43,9 @@ class Order:
     uploads: Sequence[File] = ()
 
 
-def submit(actor: Actor, bank: Bank, order: Order, *, foreground: bool = False) -> Job:
+def submit(actor: Actor, bank: Bank | None, order: Order, *, foreground: bool = False) -> Job:
     """A worker takes the job once the transaction commits, unless the caller runs it itself."""
-    require(actor, bank, order.needs)
+    _require(actor, bank, order.needs)
     if sum(upload.size for upload in order.uploads) > settings.MAX_UPLOAD_BYTES:
         raise too_large()
     with files.all_or_none() as save:
@@ -52,7 +53,8 @@ def submit(actor: Actor, bank: Bank, order: Order, *, foreground: bool = False) 
             [PurePath(str(upload.name)).name, save(f"uploads/{uuid.uuid4().hex}", upload)]
             for upload in order.uploads
         ]
-        job = bank.jobs.create(
+        job = Job.objects.create(
+            bank=bank,
             user=actor.user,
             kind=order.kind,
             title=order.title,
@@ -83,7 +85,7 @@ def listed_jobs(actor: Actor, bank: Bank) -> QuerySet[Job]:
 
 @transaction.atomic
 def cancel(actor: Actor, job: Job) -> None:
-    require(actor, job.bank, Can.VIEW if job.user == actor.user else Can.MAINTAIN)
+    _require(actor, job.bank, Can.VIEW if job.user == actor.user else Can.MAINTAIN)
     if not end(Job.objects.filter(pk=job.pk), State.CANCELLED):
         raise Conflict(_("The job has ended already."))
     audit.record(actor, job.bank, "cancelled", job)
@@ -122,6 +124,13 @@ def recover(*, restarted: bool = False) -> None:
     for pk, kind in list(lost.order_by("pk").values_list("pk", "kind")):
         if lost.filter(pk=pk).update(state=State.QUEUED, heartbeat_at=now):
             _send(pk, kind)
+
+
+def _require(actor: Actor, bank: Bank | None, can: Can) -> None:
+    if bank:
+        require(actor, bank, can)
+    else:
+        require_administrator(actor)
 
 
 def _send(pk: int, kind: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = settings.JOB_SILENCE_SECONDS / 6
 REPORT_SECONDS = 0.25
+NOTE_SECONDS = 1
 Watcher = Callable[[float, str], None]
 
 
@@ -39,11 +41,16 @@ class Work:
     def __init__(self, job: Job, watcher: Watcher | None) -> None:
         self.job = job
         self.actor = Actor(job.user)
-        self.bank: Bank = job.bank
         self.arguments: dict[str, Any] = job.arguments
         self.followers: list[Job] = []
+        self.noted = 0.0
         self._watcher = watcher
         self._reported = 0.0
+
+    @property
+    def bank(self) -> Bank:
+        assert self.job.bank
+        return self.job.bank
 
     @property
     def claim(self) -> QuerySet[Job]:
@@ -71,6 +78,10 @@ class Work:
             self._watcher(self.job.progress, step)
         if not self.claim.update(progress=self.job.progress, log=self.job.log):
             raise Withdrawn
+
+    def note(self, progress: float) -> None:
+        """In place of `report` where the handler may not write. The heartbeat stores it."""
+        self.noted = progress
 
     @contextmanager
     def finishing(self) -> Iterator[dict[str, Any]]:
@@ -133,9 +144,14 @@ def _heartbeat(work: Work) -> Iterator[None]:
     stopped = threading.Event()
 
     def beat() -> None:
-        while not stopped.wait(HEARTBEAT_SECONDS):
+        last, stored = time.monotonic(), 0.0
+        while not stopped.wait(min(NOTE_SECONDS, HEARTBEAT_SECONDS)):
+            if work.noted == stored and time.monotonic() - last < HEARTBEAT_SECONDS:
+                continue
+            last, stored = time.monotonic(), work.noted
             with suppress(DatabaseError):
-                work.claim.update(heartbeat_at=timezone.now())
+                progress = Greatest("progress", stored)
+                work.claim.update(heartbeat_at=timezone.now(), progress=progress)
             connection.close()
 
     threading.Thread(target=beat, daemon=True).start()

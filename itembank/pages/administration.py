@@ -1,16 +1,13 @@
-"""For the installation's administrators: accounts, backups, and the accounts' audit trail."""
+"""For the installation's administrators: accounts, and their audit trail."""
 
 import secrets
-import shlex
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
 from allauth.account.decorators import reauthentication_required
-from django.conf import settings
 from django.contrib import messages
-from django.db import connection
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -20,7 +17,6 @@ from django.views.decorators.http import require_http_methods
 
 from itembank.accounts import audit, recovery, users
 from itembank.accounts.actors import Actor
-from itembank.backups.backing_up import backup_to_download, last_backup
 from itembank.errors import Refusal
 from itembank.pages.accounts import AccountForm, must_confirm
 from itembank.pages.base import FORM, GET, View, actor_of, attempt, bound, paginate
@@ -91,20 +87,6 @@ def account(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     return render(request, "administration/account.html", {"person": person, "password": password})
 
 
-@administrators_page(FORM)
-@reauthentication_required(enabled=must_confirm)
-def backup(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    if request.method == "POST":
-        name, file = backup_to_download(actor)
-        return FileResponse(file, as_attachment=True, filename=name)
-    context = {
-        "last": last_backup(),
-        "home": shlex.quote(str(settings.HOME)),
-        "on_postgresql": connection.vendor == "postgresql",
-    }
-    return render(request, "administration/backup.html", context)
-
-
 @administrators_page()
 def trail(request: HttpRequest, actor: Actor) -> HttpResponse:
     page = paginate(request, audit.trail(None, request.GET.get("search", "")))
@@ -116,5 +98,4 @@ urlpatterns = [
     path("accounts/new/", new_account, name="new-account"),
     path("accounts/<int:pk>/", account, name="manage-account"),
     path("accounts/audit/", trail, name="accounts-audit"),
-    path("backup/", backup, name="backup"),
 ]

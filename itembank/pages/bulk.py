@@ -16,12 +16,14 @@ from itembank.errors import Conflict
 from itembank.items.attributes import Attributes, tags_in
 from itembank.items.models import Band
 from itembank.loop import bulk
+from itembank.loop.bulk_jobs import bulk_order
 from itembank.loop.filters import ItemFilter
 from itembank.pages.attributes import input_for, seconds_input
 from itembank.pages.base import POST, Visit, attempt, bank_page
 from itembank.pages.finding import back_to_list
 from itembank.pages.licences import LicenceField
 
+AT_ONCE = 1000  # items. More than a second or so of work is left to a job.
 KEEP = ("", _("Leave as it is"))
 
 
@@ -100,15 +102,16 @@ def bulk_edit(visit: Visit) -> HttpResponse:
     def go_on(**_values: Any) -> HttpResponse:
         warning = ""
         if posted["step"] == "apply":
+            token = posted.get("token", "")
+            if len(domain_of) > AT_ONCE:
+                chosen = (None, listed.data) if "all" in posted else (names, None)
+                return visit.start(bulk_order(*chosen, form.change, token))
             try:
-                token = posted.get("token", "")
                 applied = bulk.apply(visit.actor, visit.bank, versions, form.change, token)
             except Conflict as conflict:
                 warning = str(conflict)
             else:
-                done = len(applied.changed)
-                news = ngettext("{count:,} item is changed.", "{count:,} items are changed.", done)
-                return back_to_list(visit, listed.query, news.format(count=done))
+                return back_to_list(visit, listed.query, changed_news(len(applied.changed)))
         preview = bulk.preview(visit.actor, visit.bank, versions, form.change)
         band = dict(Band.choices).get(form.cleaned_data["band"])
         return visit.render(
@@ -117,6 +120,11 @@ def bulk_edit(visit: Visit) -> HttpResponse:
 
     answer = attempt(form, go_on) if posted.get("step") in ("preview", "apply") else None
     return answer or visit.render("items/bulk.html", **context)
+
+
+def changed_news(count: int) -> str:
+    news = ngettext("{count:,} item is changed.", "{count:,} items are changed.", count)
+    return news.format(count=count)
 
 
 urlpatterns = [path("bulk-edit/", bulk_edit, name="bulk-edit")]

@@ -8,7 +8,6 @@ from django import forms
 from django.db.models import Count
 from django.http import HttpResponse
 from django.urls import path
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from itembank.banks.models import Bank
@@ -17,6 +16,7 @@ from itembank.items.formats import numbers_in
 from itembank.items.models import ItemVersion
 from itembank.pages.base import FORM, Visit, attachment, attempt, bank_page, bound
 from itembank.pages.blueprint_form import BlueprintForm
+from itembank.pages.releases import to_frozen
 from itembank.pools import designs, printing
 from itembank.pools.cat_settings import LONGEST, CatSettings
 from itembank.pools.models import Design
@@ -207,8 +207,7 @@ def design(visit: Visit, name: str) -> HttpResponse:
 @bank_page("designs", methods=FORM, to_post=Can.MAINTAIN)
 def booklet(visit: Visit, name: str, number: int) -> HttpResponse:
     def release(name: str) -> HttpResponse:
-        frozen = designs.release_booklet(visit.actor, found, number, name)
-        return visit.redirect("release", frozen.name, saying=gettext("The release is frozen."))
+        return to_frozen(visit, designs.release_booklet(visit.actor, found, number, name).name)
 
     found = designs.find_design(visit.bank, name)
     versions = designs.booklet_of(found, number)

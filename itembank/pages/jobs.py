@@ -9,6 +9,8 @@ from itembank.analyses.models import Kind
 from itembank.jobs import queue
 from itembank.jobs.models import Job, State
 from itembank.pages.base import POST, Visit, bank_page
+from itembank.pages.bulk import changed_news
+from itembank.pages.releases import to_frozen
 
 # What the page of a finished job shows, where no result takes its place.
 OUTCOMES = {
@@ -16,7 +18,7 @@ OUTCOMES = {
     **dict.fromkeys(("import_responses", "confirm_responses"), "jobs/imported_responses.html"),
     **dict.fromkeys(("preview_items", "preview_responses", "draw_slides"), "imports/back.html"),
     **dict.fromkeys(("calibrate", "link_parameters"), "jobs/adopted.html"),
-    **dict.fromkeys(("design_pilot", "assemble"), "jobs/refused.html"),
+    **dict.fromkeys(("design_pilot", "assemble", "release"), "jobs/refused.html"),
 }
 
 
@@ -47,6 +49,10 @@ def _result_of(visit: Visit, job: Job) -> HttpResponse | None:
     match job.kind:
         case "design_pilot" | "assemble":
             return visit.redirect("design", result["name"])
+        case "release":
+            return to_frozen(visit, result["name"])
+        case "bulk_edit":
+            return visit.redirect("items", saying=changed_news(result["changed"]))
         case "check_drift":
             return visit.redirect("drift", query={"domain": result["domain"]})
         case "maintain":

@@ -16,6 +16,7 @@ from itembank.items import rights
 from itembank.items.models import ItemVersion
 from itembank.loop.pools import recipe_for
 from itembank.loop.readiness import check_release
+from itembank.loop.release_jobs import release_order
 from itembank.pages import cat_form
 from itembank.pages.base import FORM, POST, Visit, attempt, bank_page, bound
 from itembank.pages.fields import domain_field
@@ -24,7 +25,6 @@ from itembank.pools import delivery, releases
 from itembank.pools.cat_settings import LONGEST, CatSettings
 from itembank.pools.comparison import compare_releases
 from itembank.pools.models import Kind, Release
-from itembank.pools.recipes import Recipe
 from itembank.pools.saved import find_pool
 
 PILOT = "pilot"
@@ -52,16 +52,16 @@ class ScopeForm(forms.Form):
 
     def __init__(self, *args: Any, bank: Bank, pool: str, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.bank, self.pool = bank, pool
+        self.pool = pool
         if pool:
             del self.fields["purpose"], self.fields["length"]
         else:
             self.fields = {"domain": domain_field(bank), **self.fields}
 
-    def recipe(self, kind: str, domain: Domain | None = None, **more: Any) -> Recipe:
+    def scope(self, kind: str, domain: Domain | None = None, **more: Any) -> dict[str, Any]:
+        """The form's values as `recipe_for` takes them."""
         changes = {"kind": Kind.FORM, "pilot": True} if kind == PILOT else {"kind": kind}
-        code = domain.code if domain else ""
-        return recipe_for(self.bank, code, self.pool, **more, **changes)
+        return {"domain": domain.code if domain else "", "pool": self.pool, **more, **changes}
 
 
 class ReleaseForm(ScopeForm):
@@ -83,11 +83,15 @@ def release_list(visit: Visit) -> HttpResponse:
 
 @bank_page("releases", Can.MAINTAIN, FORM)
 def new_release(visit: Visit) -> HttpResponse:
-    def create(name: str, **scope: Any) -> HttpResponse:
-        release = releases.freeze_release(visit.actor, form.recipe(**scope), name)
-        return visit.redirect("release", release.name, saying=gettext("The release is frozen."))
+    def create(name: str, **values: Any) -> HttpResponse:
+        scope = form.scope(**values)
+        if (recipe := recipe_for(visit.bank, **scope)).needs_tuning:
+            return visit.start(release_order(visit.bank, name, **scope))
+        return to_frozen(visit, releases.freeze_release(visit.actor, recipe, name).name)
 
-    given = visit.request.GET.dict()
+    given: dict[str, Any] = visit.request.GET.dict()
+    if "like" in given:
+        given = _scope_of(releases.find_release(visit.bank, given["like"]))
     named = given.get("pool", "")
     pool = find_pool(visit.bank, named) if named else None
     form = bound(ReleaseForm, visit.request, bank=visit.bank, pool=named, initial=given)
@@ -96,11 +100,26 @@ def new_release(visit: Visit) -> HttpResponse:
     )
 
 
+def to_frozen(visit: Visit, name: str) -> HttpResponse:
+    return visit.redirect("release", name, saying=gettext("The release is frozen."))
+
+
+def _scope_of(release: Release) -> dict[str, Any]:
+    """What the form needs to release the same test again."""
+    if release.bank.pools.filter(name=release.pool).exists():
+        return {"pool": release.pool, "kind": release.kind}
+    length = CatSettings.of(release.cat_settings).max_length
+    domain, kind = release.domain.code, release.kind
+    return {"domain": domain, "kind": kind, "purpose": release.purpose, "length": length}
+
+
 @bank_page("releases", Can.MAINTAIN)
 def preview(visit: Visit) -> HttpResponse:
     form = ScopeForm(visit.request.GET, bank=visit.bank, pool=visit.request.GET.get("pool", ""))
+    if not form.is_valid():
+        return visit.render("pools/preview.html")
     try:
-        readiness = check_release(form.recipe(**form.cleaned_data)) if form.is_valid() else None
+        readiness = check_release(recipe_for(visit.bank, **form.scope(**form.cleaned_data)))
     except Refusal as refusal:
         return visit.render("pools/preview.html", refusal=refusal)
     return visit.render("pools/preview.html", readiness=readiness)

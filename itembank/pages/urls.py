@@ -5,6 +5,7 @@ from itembank.pages import (
     administration,
     analyses,
     attributes,
+    backups,
     bank_settings,
     banks,
     bulk,
@@ -38,17 +39,18 @@ from itembank.pages import (
     versions,
 )
 
-SUBJECTS = [analyses, runs, drift, maintenance, items, imports, reviews, responses, pools, jobs]
-SUBJECTS += [editor, inserting, stimuli, versions]
-SUBJECTS += [queues, reviewing, rights, licences]
-SUBJECTS += [attributes, bulk, finding, framework, planning]
-SUBJECTS += [simulations, trial]
-SUBJECTS += [releases, designs]
-SUBJECTS += [bank_settings, erasure]
+SUBJECTS = [
+    *(framework, bank_settings, planning, jobs),
+    *(finding, bulk, items, attributes, versions, editor, inserting, stimuli, imports),
+    *(reviews, reviewing, queues, rights, licences),
+    *(designs, responses, erasure, analyses, runs, drift, maintenance),
+    *(simulations, trial, pools, releases),
+]
 
 urlpatterns = [
     *accounts.urlpatterns,
     *administration.urlpatterns,
+    *backups.urlpatterns,
     *signing_in.urlpatterns,
     *banks.urlpatterns,
     *health.urlpatterns,

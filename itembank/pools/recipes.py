@@ -72,6 +72,10 @@ class Recipe:
         return self.kind == Kind.POOL
 
     @property
+    def needs_tuning(self) -> bool:
+        return self.adaptive and self.cat_settings.needs_tuning
+
+    @property
     def scale(self) -> ScaleState | None:
         return ScaleState.objects.filter(scale__domain=self.domain).order_by("pk").last()
 

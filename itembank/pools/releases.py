@@ -1,5 +1,6 @@
 """Freezing what a recipe takes as a release."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
@@ -31,18 +32,21 @@ def create_release(
 
 
 def freeze_release(
-    actor: Actor, recipe: Recipe, name: str, selection: Selection | None = None
+    actor: Actor,
+    recipe: Recipe,
+    name: str,
+    selection: Selection | None = None,
+    tuned: Tuned | None = None,
 ) -> Release:
     """Whoever brings the `selection` has made it under the bank's lock."""
     bank = recipe.domain.bank
     require(actor, bank, Can.MAINTAIN)
-    check_name(name, recipe.purpose)
-    tuned = _tune(recipe)  # it simulates for seconds, so not under the lock
+    check_new_name(recipe, name)
+    if tuned is None:
+        tuned = tune_items(recipe)  # it simulates for seconds, so not under the lock
     with transaction.atomic():
         bank.lock()
-        if bank.releases.filter(name=name).exists():
-            message = _("There is a release named “{name}” already, and it cannot change.")
-            raise Conflict(message.format(name=name))
+        check_new_name(recipe, name)
         selection = selection or recipe.select()
         recipe.check(selection)
         if tuned and tuned.keys() != {record.pk for _version, record in selection.taken if record}:
@@ -67,6 +71,13 @@ def freeze_release(
         rows.create(entries)
         audit.record(actor, bank, "released", release, checksum=release.checksum)
     return release
+
+
+def check_new_name(recipe: Recipe, name: str) -> None:
+    check_name(name, recipe.purpose)
+    if recipe.domain.bank.releases.filter(name=name).exists():
+        message = _("There is a release named “{name}” already, and it cannot change.")
+        raise Conflict(message.format(name=name))
 
 
 def find_release(bank: Bank, name: str) -> Release:
@@ -120,14 +131,14 @@ def checksum_of(release: Release, entries: list[ReleaseItem]) -> str:
     )
 
 
-def _tune(recipe: Recipe) -> Tuned:
-    if not (recipe.adaptive and recipe.cat_settings.needs_tuning):
+def tune_items(recipe: Recipe, progress: Callable[[float], None] | None = None) -> Tuned:
+    if not recipe.needs_tuning:
         return {}
     from itembank.pools.adaptive import AdaptiveTest
 
     selection = recipe.select()
     recipe.check(selection)
-    tuning = AdaptiveTest.of(recipe, selection).tune()
+    tuning = AdaptiveTest.of(recipe, selection).tune(progress)
     admission, rare = dict(enumerate(tuning.admission)), set(tuning.rare)
     records = [record for _version, record in selection.taken if record]
     return {r.pk: {"admission": admission.get(n), "rare": n in rare} for n, r in enumerate(records)}

@@ -50,7 +50,7 @@ def test_each_page_leads_on_from_an_alarm_to_the_next_release(
 
     command("adopt", "main", run.pk)
     assert "this verdict is about the old ones" in maintainer.get(EVIDENCE).text
-    assert links(maintainer, OVERVIEW)["Release again"] == "/banks/main/new-release/?domain=M"
+    assert links(maintainer, OVERVIEW)["Release again"] == "/banks/main/new-release/?like=first"
 
     command("release", "main", "--domain", "M", "--name", "second")
     assert overview_of(bank).all_is_well

@@ -63,7 +63,9 @@ def test_a_ceiling_that_cannot_hold_stops_the_release(stock, save, command):
 def test_chances_tuned_for_other_parameters_are_not_frozen(maths, stock, save, monkeypatch):
     versions, tune = stock({1: 20}), AdaptiveTest.tune
     save(*CONTROLLED)
-    monkeypatch.setattr(AdaptiveTest, "tune", lambda t: give_parameters(versions[:1]) and tune(t))
+    monkeypatch.setattr(
+        AdaptiveTest, "tune", lambda t, _progress: give_parameters(versions[:1]) and tune(t)
+    )
     with pytest.raises(Conflict, match="while the test was being tuned"):
         freeze_release(OPERATOR, recipe_for(maths.bank, pool="p"), "r")
 
@@ -96,3 +98,21 @@ def test_pretest_items_fill_neither_a_blueprint_nor_a_pool(stock, save, command)
     command("save-pool", "main", "p", "--subdomain", "Quantity=2")
     with pytest.raises(CommandError, match="Quantity needs 2 items and has 1"):
         command("release", "main", "--pool", "p", "--name", "r")
+
+
+def test_a_release_that_needs_tuning_is_a_job_with_the_same_outcome(
+    maths, stock, save, command, signed_in, run_jobs
+):
+    stock({1: 20})
+    save(*CONTROLLED)
+    checksum = command("release", "main", "--pool", "p", "--name", "first")["checksum"]
+    client, form = signed_in("maintainer"), "/banks/main/new-release/?pool=p"
+    assert "“first” already" in client.post(form, {"kind": "pool", "name": "first"}).text
+    page = client.post(form, {"kind": "pool", "name": "second"}).url
+    order = {"pool": "p", "name": "third", "background": True}
+    job = client.post("/api/banks/main/releases/", order, "json")
+    assert (job.status_code, maths.releases.count()) == (202, 1)
+    run_jobs()
+    assert client.get(page).url == "/banks/main/releases/second/"
+    assert maths.bank.jobs.get(pk=job.json()["id"]).result["name"] == "third"
+    assert list(maths.releases.values_list("checksum", flat=True)) == [checksum] * 3

@@ -155,3 +155,18 @@ def test_a_filtered_item_list_leads_to_a_pool_with_its_filter(bank, signed_in):
     page = client.get("/banks/main/items/?domain=L&status=approved").content.decode()
     form = client.get(re.search(r'href="([^"]+)">Save as a pool', page)[1]).context
     assert (form["domain"].code, form["form"]["query"].value()) == ("L", "status=approved")
+
+
+def test_the_overview_releases_a_pool_again_and_not_its_whole_domain(
+    maths, stock, command, signed_in
+):
+    picked = stock({1: 4})[:3]
+    command("save-pool", "main", "p", "--domain", "M", "--items", *picked, "--set=max_length=2")
+    command("release", "main", "--pool", "p", "--name", "first")
+    command("retire", "main", picked[0], "--reason", "Leaked")
+    client = signed_in("maintainer")
+    address = re.search(r'href="([^"]+)">Release again', client.get("/banks/main/").text)[1]
+    client.post(address, {"kind": "pool", "name": "second", "domain": "M"})
+    second = maths.releases.get(name="second")
+    assert [entry.version for entry in second.items.all()] == picked[1:]
+    assert second.cat_settings["max_length"] == 2

@@ -37,6 +37,9 @@ class BulkOrder(serializers.Serializer):
     licence = serializers.IntegerField(required=False, min_value=1, help_text="Its id.")
     retire = serializers.CharField(required=False, help_text="The reason for retiring them.")
     token = serializers.CharField(required=False)
+    background = serializers.BooleanField(
+        default=False, help_text="With `token`: apply it in a job, whose result has `changed`."
+    )
 
 
 class EffectShape(serializers.Serializer):

@@ -31,7 +31,7 @@ def previewed(html: str, pending: PendingImport) -> SafeString:
 
 @register.filter
 def next_jobs(job: Job) -> QuerySet[Job]:
-    return job.bank.jobs.filter(pk__in=job.result["next_jobs"]).order_by("pk")
+    return Job.objects.filter(pk__in=job.result["next_jobs"]).order_by("pk")
 
 
 @register.filter
@@ -41,4 +41,4 @@ def unfinished(jobs: QuerySet[Job]) -> bool:
 
 @register.filter
 def waiting_import(job: Job) -> PendingImport | None:
-    return job.bank.pending_imports.filter(pk=job.arguments.get("pending")).first()
+    return PendingImport.objects.filter(bank=job.bank, pk=job.arguments.get("pending")).first()
