@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 
 from django.utils.translation import gettext as _
@@ -102,6 +103,11 @@ def parse_xml(name: str, data: bytes, *, long_texts: bool = False) -> etree._Ele
     if next(root.iter(etree.Entity), None) is not None:
         raise Refusal(_("{file} uses XML entities, which are not read.").format(file=name))
     return root
+
+
+def describes(alt: str) -> bool:
+    """PowerPoint and Canvas fill in the picture's file name, which may well be "correct.png"."""
+    return not re.search(r"^$|\.\w{3,4}$", alt)
 
 
 def still_picture(name: str, data: bytes) -> Picture:

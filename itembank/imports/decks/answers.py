@@ -6,19 +6,25 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from itembank.imports.decks.figures import Figure, members_of
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.notes import RAISED, Notes
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION, Paragraph
-from itembank.imports.decks.wording import KEY_LINE
+from itembank.imports.decks.wording import KEY_LINE, is_aside
 from itembank.imports.parsed import Fault
 from itembank.items.formats import Essay, Response, ShortAnswer, SingleChoice
 
 ESSAY_HEIGHT = 64
 MAX_UNIT = 20
 MAX_SHORT_ANSWER = 60
-_SAYS_MORE = re.compile(r"\w (?:or|oder) \w|\w \(\w\w|[^\W\d]{2}[,;] [^\W\d]{2}")
+# Alternatives, a range, a remark or a worked solution.
+_SAYS_MORE = re.compile(
+    r"\w (?:or|oder|because|since|weil) \w|\w \(\w\w|[^\W\d]{2}(?:[,;]| /) [^\W\d]{2}|\n|±"
+    r"|\d (?:to|and|bis|und) \d|(?:\.| [-–—]) [^\W\d]+ \w+ \w|\d ?[-+×x*·÷/:] ?\d+ ?= ?\d"
+    rf"|^.{{{MAX_SHORT_ANSWER + 1}}}"
+)
 _VERDICTS = (("True", "False"), ("Richtig", "Falsch"), ("Wahr", "Falsch"))
 
 
@@ -105,11 +111,24 @@ def read_true_or_false(slide: Slide, notes: Notes) -> Answer | None:
     only_options = re.compile(
         rf"[\W_]*(?:{words})(?:(?:\W+|\W+or\W+)(?:{words}))?\W*", re.IGNORECASE
     )
-    blocks = slide.blocks()
-    lines = [p for block in blocks for p in block.paragraphs if only_options.fullmatch(p.words)]
+    shapes = slide.blocks()
+    # Tiles that say "True" and "False" have been taken for a drawing.
+    blocks = [b for b in shapes if not all(only_options.fullmatch(m.words) for m in members_of(b))]
+    shown = [line for line in slide.paragraphs if only_options.fullmatch(line.words)]
+    for line in shown:
+        if any(isinstance(block, Figure) and block.frame.holds(line.box) for block in blocks):
+            raise shows_key(line.words)
+    if len(shown) > 1 and any(_is_next_option(line, shown[-1]) for line in slide.paragraphs):
+        return None
     slide.faithful = False  # it has no place to answer, and may mark the right word
     key = [word.lower() for word in options].index(keys.pop())
-    return Answer(SingleChoice(options, key), [], without(blocks, lines))
+    return Answer(SingleChoice(options, key), [], without(blocks, shown))
+
+
+def _is_next_option(line: Paragraph, last: Paragraph) -> bool:
+    """Such as "Not given"."""
+    is_brief = line.words.count(" ") < 3 and not is_aside(line)
+    return is_brief and line.element is last.element.getnext()
 
 
 def _without_shown_key(slide: Slide, accepted: tuple[str, ...]) -> list[Shape]:

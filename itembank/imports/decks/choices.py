@@ -1,18 +1,21 @@
 """Single and multiple choice items, from markers or letters."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks import emphasis, giveaways
+from itembank.imports.decks import emphasis, pointers
 from itembank.imports.decks.answers import Answer, Spot, key_lines, shows_key
+from itembank.imports.decks.dressing import Option
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import around, rows_of
+from itembank.imports.decks.keys import named_options
 from itembank.imports.decks.lettered import Options, find_lettered, several_questions, unlettered
 from itembank.imports.decks.markers import check_alignment, dark_ones
+from itembank.imports.decks.marks import unmarked
 from itembank.imports.decks.matrices import read_matrix, read_repeating
-from itembank.imports.decks.notes import Notes, named_options
+from itembank.imports.decks.notes import Notes
 from itembank.imports.decks.pairing import check_for_unmarked, pair_options
 from itembank.imports.decks.prose import option_html
 from itembank.imports.decks.shapes import Shape, without
@@ -23,6 +26,7 @@ from itembank.imports.decks.wording import (
     asks,
     asks_for_one,
     asks_for_several,
+    count_asked_for,
     is_instruction,
 )
 from itembank.imports.parsed import Fault
@@ -105,20 +109,19 @@ def _check_one_question(found: Options) -> None:
 
 
 def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) -> Answer:
-    words = [emphasis.unmarked(" ".join(part.words for part in o)) for o in found.options]
+    words = [unmarked(emphasis.words_of(option)) for option in found.options]
     shown = _shown_keys(found, words)
     slide.concealed += [line.element for line in shown]
-    written = [named_options(key, words, numbered=found.numbered) for key in notes.keys]
+    written = [_unordered(named_options(key, words, numbered=found.numbered)) for key in notes.keys]
     key, doubt = _agreed(dark, [*written, *shown.values()], marked=bool(slide.squares))
     rest = without(found.rest, list(shown))
     if key and (doubt := _contradiction(key, found, rest, notes, by_squares=bool(dark))):
         key = None
-    giveaways.check_options(found.options, key)
-    rest = giveaways.without_pointers(slide, found.extents, rest, key)
-    emphasis.level_cells(slide)
-    emphasis.level(slide, found.labels, key)
-    options = emphasis.level(slide, found.options, key)
+    options, rest, suspicion = _without_giveaways(slide, found, rest, key)
     html = tuple(map(option_html, options))
+    if len(set(html)) < len(set(map(option_html, found.options))):
+        message = _("Two options differ only in a sign or emphasis that may show the key.")
+        raise Fault("unclear_layout", message)
     several = asks_for_several(" ".join(block.words for block in rest))
     named = notes.settings.get("format")
     key = key or [0]
@@ -126,19 +129,44 @@ def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) 
     if len(key) > 1 or named == "multiple_choice" or (several and named != "single_choice"):
         response = MultipleChoice(html, tuple(key), notes.says_yes("partial credit"))
     spots = [Spot(box, index) for index, box in enumerate(found.spots)]
-    return Answer(response, spots, rest, doubt, [part for option in options for part in option])
+    return Answer(response, spots, rest, doubt or suspicion, list(chain(*options)))
+
+
+def _unordered(key: list[int] | None) -> list[int] | None:
+    """ "C, A, D, B" and "A, B, A" answer a task of ordering or matching."""
+    is_sequence = key and (len(set(key)) < len(key) or (len(key) > 2 and key != sorted(key)))
+    return None if is_sequence else key
+
+
+def _without_giveaways(
+    slide: Slide, found: Options, rest: list[Shape], key: list[int] | None
+) -> tuple[list[Option], list[Shape], str]:
+    """The options, the rest of the slide, and a doubt about what could not be removed."""
+    pointers.check_options(found.options, key)
+    rest = pointers.without_pointers(slide, found.extents, rest, key)
+    emphasis.level_cells(slide, found.spots)
+    labels = emphasis.level(slide, found.labels, key)
+    options = emphasis.level(slide, found.options, key)
+    doubt = pointers.doubt_of_signs(options, key) or pointers.doubt_of_signs(labels, key)
+    if key and not doubt:
+        doubt = pointers.doubt_of_outlines(options, key)
+        doubt = doubt or pointers.doubt_of_remarks(found.extents, rest, key)
+    return options, rest, doubt
 
 
 def _contradiction(
     key: list[int], found: Options, rest: list[Shape], notes: Notes, *, by_squares: bool
 ) -> str:
     if by_squares:
-        stressed = emphasis.standing_out(found.options).get("tick", set())
+        stressed = emphasis.ticked(found.options) | emphasis.ticked(found.labels)
     else:
         stressed = emphasis.singled_out(found.options) | emphasis.singled_out(found.labels)
     if not stressed <= set(key):
         return _("The key names one option, but another is ticked or emphasised.")
     text = " ".join(block.words for block in rest)
+    if (count := count_asked_for(text)) and count != len(key):
+        message = _("The slide asks for {count} answers, but the key has {actual}.")
+        return message.format(count=count, actual=len(key))
     swapped = by_squares and 1 < len(key) == len(found.options) - 1
     if swapped and "format" not in notes.settings and asks_for_one(text):
         return _("The slide asks for one answer, but all squares except one are dark.")

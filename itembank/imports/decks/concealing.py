@@ -5,11 +5,14 @@ from copy import deepcopy
 from itembank.imports.decks.package import A, Element, P, find, flag, number, remove, tag
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.styles import own_fill, placeholder, role
+from itembank.imports.decks.text import Run, stored_text
 
 
 def conceal(slide: Slide) -> None:
     """Changes the slide's XML, so it comes after all reading."""
     xml = slide.part.xml
+    _erase(slide.erased)
+    slide.erased = []
     for element in slide.concealed:
         if tag(element) == "tc":
             remove(own_fill(find(element, "tcPr")))
@@ -31,6 +34,14 @@ def conceal(slide: Slide) -> None:
     for shape in list(xml.iter(f"{P}sp", f"{P}pic", f"{P}grpSp", f"{P}cxnSp", f"{P}graphicFrame")):
         if flag(find(shape, "*/cNvPr"), "hidden") or role(shape) in ("sldNum", "dt"):
             remove(shape)
+
+
+def _erase(runs: list[Run]) -> None:
+    """By place, since a symbol font's tick is stored under another code."""
+    for run in sorted(runs, key=lambda run: -run.start):
+        if (holder := find(run.element, "t")) is not None:
+            text = stored_text(run.element)
+            holder.text = text[: run.start] + text[run.start + len(run.text) :]
 
 
 def _show_stored_picture(choice: Element) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 from statistics import median
 
 from django.utils.translation import gettext as _
@@ -10,11 +11,14 @@ from msgspec.structs import replace
 from itembank.checksums import checksum
 from itembank.imports.archives import load_image
 from itembank.imports.decks import giveaways, prose
+from itembank.imports.decks.animation import check_animation
 from itembank.imports.decks.answers import Answer, Spot, read_true_or_false, read_written
 from itembank.imports.decks.choices import read_lettered, read_marked
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.gathering import merge_neighbours
 from itembank.imports.decks.geometry import Box, around
+from itembank.imports.decks.keys import comparable
+from itembank.imports.decks.marks import unmarked
 from itembank.imports.decks.notes import Notes, joined
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.stamps import Stamp, valid_stamp
@@ -23,6 +27,8 @@ from itembank.imports.decks.wording import asks, is_instruction
 from itembank.imports.parsed import Fault
 from itembank.items.content import Content
 from itembank.items.pictures import Picture
+
+_SENTENCE = re.compile(r"(?:\S+ ){4,}\S*[.?:]")
 
 
 @dataclass(eq=False)
@@ -49,6 +55,8 @@ def draft_of(slides: list[Slide]) -> Draft:
     notes = joined(slide.notes for slide in slides)
     answer = _answer(last, notes)
     giveaways.check_words(slides, answer)
+    check_animation(last, answer)
+    giveaways.drop_descriptions(slides, answer)
     taken = [spot.box for spot in answer.spots] + [part.box for part in answer.parts]
     area = around(taken) if taken else None
     pages = [prose.pieces_of(merge_neighbours(s.blocks(), [], s.part)) for s in earlier]
@@ -56,13 +64,20 @@ def draft_of(slides: list[Slide]) -> Draft:
     stimulus, question, instruction = prose.divide(final, area)
     if (heading := last.heading) and _title_asks(last, question, area):
         stimulus, question = stimulus + question, [heading.without({"b"})]
+    pages.append(stimulus)
+    told = " ".join(p.words for p in chain(*pages, question) if isinstance(p, Paragraph))
+    for slide, page in zip(slides, pages, strict=True):
+        # Candidates see no title, and a sentence there may hold what the question is about.
+        if slide.heading and _SENTENCE.fullmatch(slide.title) and slide.heading.words not in told:
+            page.insert(0, slide.heading.without({"b"}))
+            told += slide.heading.words
     content = Content(
-        pages=tuple(map(prose.html_of, (*pages, stimulus))),
+        pages=tuple(map(prose.html_of, pages)),
         question=prose.html_of(question),
         instruction=prose.html_of(instruction),
         response=answer.response,
     )
-    pieces = [*(piece for page in pages for piece in page), *final, *answer.parts]
+    pieces = [*chain(*pages[:-1]), *final, *answer.parts]
     figures = [piece for piece in pieces if isinstance(piece, Figure)]
     spots = _even(answer.spots) if last.squares else answer.spots
     return Draft(slides, slides[0].title, content.sanitised(), figures, spots, answer.doubt)
@@ -116,14 +131,16 @@ def _hides_options(slide: Slide, notes: Notes) -> bool:
     """A key that is a letter or a line of the slide, or a closing list, points at options."""
     if notes.settings.get("format") == "short_answer":
         return False
-    lines = {line.words.lower().lstrip("■□▪●○◉☐☑☒•–* ") for line in slide.paragraphs}
+    lines = {comparable(unmarked(line.words)).lstrip("▪•–- ") for line in slide.paragraphs}
+    labels = {match[1] for line in lines if (match := re.match(r"\(?(\w{1,4})[.)] ", line))}
     closing = sorted(slide.paragraphs, key=lambda line: line.box.top)[-3:]
     is_list = len(closing) == 3 and all(line.numbering and not asks(line) for line in closing)
     is_prose = all(line.words.endswith(".") for line in closing)
     counts = {str(n + 1) for n in range(len(lines))} & set(notes.keys)
     return bool(is_list and (counts or not is_prose)) or any(
-        re.split(r" \(|, | [-–] ", key.lower())[0] in lines
-        or re.match(r"\(?[A-Za-z]\b(?! \w\w)", key)
+        re.split(r" \(|, | [-–] ", comparable(key))[0] in lines
+        or (len(labels) > 1 and re.split("[.)] ", comparable(key))[0].strip("()") in labels)
+        or re.match(r"\(?[A-Za-z]\b(?! \w\w)|(?i:option|choice) \w+\.?$", key)
         for key in notes.keys
     )
 

@@ -1,7 +1,6 @@
 """Pictures, and drawings gathered with their labels into figures."""
 
 import hashlib
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -10,6 +9,7 @@ from django.utils.translation import gettext as _
 from lxml import etree
 
 from itembank.checksums import checksum
+from itembank.imports.archives import describes
 from itembank.imports.decks.geometry import Box, around, reading_order
 from itembank.imports.decks.package import Part, R, attribute, find, tag
 from itembank.imports.decks.shapes import Shape
@@ -35,7 +35,8 @@ class Figure(Shape):
     def source(self) -> Part | None:
         """The picture's own file, where that shows just what the slide shows."""
         first, blip = self.members[0], find(self.members[0].element, "blipFill/blip")
-        if len(self.members) > 1 or blip is None or not first.upright or first.outline != "rect":
+        is_alone = len(self.members) == 1 and not first.covers
+        if not is_alone or blip is None or not first.upright or first.outline != "rect":
             return None
         part = self.slide.target(blip, "embed") if self.slide else None
         plain = all(
@@ -53,7 +54,11 @@ class Figure(Shape):
         if self.source:
             return [parts, {} if crop is None else dict(crop.attrib)]
         corner = (self.frame.left, self.frame.top) * 2
-        place = [round(edge - start) for edge, start in zip(member.frame, corner, strict=True)]
+        place = [
+            round(edge - start)
+            for shape in (member, *(one for one in member.covers if one not in self.members))
+            for edge, start in zip(shape.frame, corner, strict=True)
+        ]
         looks = [
             (tag(e), sorted((k, v) for k, v in e.attrib.items() if not k.startswith(R)))
             for path in ("spPr", "style", "blipFill")
@@ -84,8 +89,7 @@ class Figure(Shape):
     @property
     def html(self) -> str:
         described = (attribute(find(m.element, "*/cNvPr"), "descr") for m in self.members)
-        # PowerPoint fills in the file's name, which may well be "correct.png".
-        alt = next((text for text in described if not re.search(r"^$|\.\w{3,4}$", text)), "")
+        alt = next(filter(describes, described), "")
         alt = alt or " ".join(member.words for member in self.members).replace(EQUATION, "")
         width = max(round(self.cut.width * PIXELS_PER_POINT), 1)
         return (
@@ -96,6 +100,10 @@ class Figure(Shape):
     def cut(self) -> Box:
         """The part of the slide to show, with room for outlines and arrowheads."""
         return self.frame if self.source else self.frame.grown(4)
+
+
+def members_of(block: Shape) -> list[Shape]:
+    return block.members if isinstance(block, Figure) else [block]
 
 
 def figure_of(members: list[Shape], slide: Part) -> Figure:

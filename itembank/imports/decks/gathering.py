@@ -4,7 +4,7 @@ import re
 
 from itembank.imports.decks.figures import Figure, figure_of
 from itembank.imports.decks.geometry import Box, around, reading_order
-from itembank.imports.decks.package import Element, Part, find
+from itembank.imports.decks.package import Element, Part
 from itembank.imports.decks.shapes import LETTERED, RECTANGLES, Shape
 from itembank.imports.decks.wording import is_instruction
 
@@ -48,19 +48,6 @@ def _rules_off(line: Box, markers: list[Shape]) -> bool:
     if line.width > line.height:
         return line.gap_across(area) < 0 and line.gap_down(area) < 20 and line.width > area.width
     return line.gap_down(area) < 0 and line.gap_across(area) < 70 and line.height > area.height
-
-
-def covered_text(shapes: list[Shape]) -> str:
-    """The first text that lies under an opaque shape, if any does."""
-    texts = (
-        shape.words
-        for index, shape in enumerate(shapes)
-        if shape.kind == "text" and shape.words.strip("_. …")
-        for upper in shapes[index + 1 :]
-        if upper.fill and upper.outline in RECTANGLES and upper.frame.encloses(shape.box)
-        if find(upper.element, "**/alpha") is None
-    )
-    return next(texts, "")
 
 
 def gather(shapes: list[Shape], markers: list[Shape], slide: Part, *, tight: bool) -> list[Shape]:
@@ -142,6 +129,8 @@ def _is_prose(shape: Shape, *, sentences: bool) -> bool:
 def _is_label(shape: Shape, cluster: list[Shape], box: Box, loose: set[Element]) -> bool:
     if shape.kind != "text" or shape.role:
         return False
+    if len(cluster) == 1 and cluster[0].kind == "drawing" and LETTERED.match(shape.words):
+        return False  # a ring around an option
     short = len(shape.words) <= MAX_LABEL and not _is_prose(shape, sentences=True)
     if box.encloses(shape.box) or (short and box.holds(shape.box)):
         return True

@@ -1,8 +1,8 @@
 """Which slides make one item, and which are only covers and section headings."""
 
 from itembank.banks.ids import IdPattern
+from itembank.imports.decks.keys import named_options
 from itembank.imports.decks.lettered import label_of
-from itembank.imports.decks.notes import named_options
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION
 from itembank.imports.decks.wording import ANSWER_TITLE, KEY_LINE

@@ -74,9 +74,7 @@ def _one_line(paragraphs: list[Paragraph]) -> Paragraph:
 
 def _without_ids(line: Paragraph, matches: list[re.Match[str]]) -> Paragraph:
     for match in reversed(matches):
-        line = replace(
-            line, runs=line.between(0, match.start()).runs + line.between(match.end()).runs
-        )
+        line = line.cut(*match.span())
     if matches:
         text = line.text.replace("\n", " ")
         line = line.between(

@@ -45,6 +45,7 @@ class Illustrator:
             key=lambda slide: slide.number,
         )
         self._pages = {slide.part: index for index, slide in enumerate(self._drawn)}
+        self._boxes = {slide.part: slide.boxes for slide in self._drawn}
         self._own: dict[str, Picture] = {}
         self._slides: dict[Slide, Future[Picture]] = {}
         self._rendering: Rendering | None = None
@@ -114,6 +115,8 @@ class Illustrator:
         )
         if image.getcolors(1) and any(member.kind != "drawing" for member in figure.members):
             raise Fault("not_drawn", _("A figure came out blank. Replace it by a PNG picture."))
+        for box in self._boxes[figure.slide]:  # what one covers may be its answer
+            _draw_box(image, box.frame, cut, scale)
         return _png(image)
 
     def rejected(self, slide: Slide) -> Picture:
@@ -124,10 +127,14 @@ class Illustrator:
         scale = SLIDE_PIXELS / max(slide.page.width, slide.page.height)
         width = round(slide.page.width * scale)
         image = self._rendering.picture(self._pages[slide.part], slide.page, slide.page, width)
-        pen = ImageDraw.Draw(image)
         for spot in spots:
-            pen.rectangle([edge * scale for edge in spot.box], "white", "#666666", 2)
+            _draw_box(image, spot.box, slide.page, scale)
         return _png(image)
+
+
+def _draw_box(image: Image.Image, box: Box, shown: Box, scale: float) -> None:
+    edges = [(edge - start) * scale for edge, start in zip(box, shown[:2] * 2, strict=True)]
+    ImageDraw.Draw(image).rectangle(edges, "white", "#666666", 2)
 
 
 def _png(image: Image.Image) -> Picture:

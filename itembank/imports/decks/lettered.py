@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext as _
 
 from itembank.imports.decks.geometry import Box, around, reading_order
+from itembank.imports.decks.marks import AFTER_LETTER, BEFORE_LETTER
 from itembank.imports.decks.pairing import pair_options
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.text import Paragraph
@@ -14,10 +15,11 @@ from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"
 _LABEL = re.compile(
-    rf"\s*(?:[*✓✔]\s*)?(?:[(\[]?({_NAME})(?:[)\]]\s*|[.:](?:\s+|$))|([A-Z])(?:\t\s*|\s*$)"
-    r"|([A-H]) [-–] (?![A-Z]\b))"
+    rf"\s*(?:{BEFORE_LETTER})?(?:[(\[]?({_NAME}){AFTER_LETTER}?(?:[)\]]\s*|[.:](?:\s+|$))"
+    r"|([A-Z])(?:\t\s*|\s*$)|([A-H]) [-–] (?![A-Z]\b))"
 )
-_BEFORE_LABEL = rf"(?<!\s)(?: *[\n\t]\s*+| {{2,}}+)(?=[(\[]?(?:{_NAME})[.):\]]\s)"
+_NEXT = rf"[(\[]?(?:{_NAME}){AFTER_LETTER}?[.):\]]\s"
+_BEFORE_LABEL = rf"(?<!\s)(?: *[\n\t]\s*+(?=(?:{BEFORE_LETTER})?{_NEXT})| {{2,}}+(?=\*?{_NEXT}))"
 
 
 @dataclass

@@ -27,8 +27,10 @@ _GERMAN = {
     "anforderung": "demand",
 }
 CLASSIFICATION = ("domain", "subdomain", "demand")
-_LABEL = r"\(?(?:[a-z]|\d\d?)[.)]?"
-_BETWEEN = r"\s*[,;+&|]\s*(?:(?:and|und)\s+)?|\s+(?:(?:and|und)\s+)?"
+_FURTHER_KEY = re.compile(
+    r"(?:also accept(?:ed|able)?\b:?|(?:accept|also correct|alternatives?|auch richtig) ?:)\s*(.+)",
+    re.IGNORECASE,
+)
 RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
@@ -77,24 +79,30 @@ def read_notes(slide: Part) -> Notes:
         notes.keys += lines
     for index, line in enumerate(lines):
         if key := KEY_LINE.fullmatch(line):
-            notes.keys += filter(None, [key[1] or _listed(lines[index + 1 : index + 27])])
+            notes.keys += filter(None, [_with_lines_below(key, lines[index + 1 : index + 27])])
+        elif notes.keys and (further := _FURTHER_KEY.fullmatch(line)):
+            notes.keys.append(further[1])
         elif setting := _SETTING.fullmatch(line):
             notes.settings[_GERMAN.get(setting[1].lower(), setting[1].lower())] = setting[2]
     return notes
 
 
-def _listed(lines: list[str]) -> str:
-    """The key under a heading such as "Answers:". Several options may have a line each."""
-    labelled = takewhile(bool, (re.match(r"\(?([A-Ha-h])(?:[.)]|$)", line) for line in lines))
-    if len(letters := [match[1] for match in labelled if match]) > 1:
-        return ", ".join(letters)
-    return lines[0] if lines and ":" not in lines[0] else ""
+def _with_lines_below(key: re.Match[str], lines: list[str]) -> str:
+    """Several options may have a line each. After "Answer: B", such lines only explain."""
+    is_plural = re.search("(?i)(?:answers|options|solutions|en)\\b", key[0][: key.start(1)])
+    goes_on = r"\(?[A-Ha-h](?:[.)]|$)" if is_plural or not key[1] else r"\(?[A-H][.)]?$"
+    listed = list(takewhile(re.compile(goes_on).match, lines))
+    if not (key[1] or listed) and lines and ":" not in lines[0]:
+        return lines[0]
+    return "\n".join([key[1], *listed]).strip()
 
 
 def _text(paragraph: Element) -> str:
     pieces = []
     for child in paragraph:
         own = find(child, "rPr")
+        if attribute(own, "strike", "noStrike") != "noStrike":
+            continue
         text = "\n" if tag(child) == "br" else child.findtext("{*}t") or ""
         if find(child, "**/oMath") is not None:
             text = "\ufffc"
@@ -103,40 +111,3 @@ def _text(paragraph: Element) -> str:
         font = attribute(find(own, "sym"), "typeface") or attribute(find(own, "latin"), "typeface")
         pieces.append(in_unicode(text, "", font) if font.lower() == "symbol" else text)
     return "".join(pieces)
-
-
-def named_options(key: str, options: list[str], *, numbered: bool = False) -> list[int] | None:
-    """The options that a written key names, by label or by their words; None if that is unsure."""
-    texts = [_comparable(option) for option in options]
-    by_words = [index for index, text in enumerate(texts) if text and text == _comparable(key)]
-    by_label = _labels(key, texts, numbered)
-    if by_label and by_words and by_label != by_words:
-        return None
-    return by_label or (by_words if len(by_words) == 1 else None)
-
-
-def _comparable(text: str) -> str:
-    return " ".join(text.lower().split()).rstrip(".")
-
-
-def _labels(key: str, texts: list[str], numbered: bool) -> list[int] | None:
-    names = [str(n + 1) if numbered else chr(ord("a") + n) for n in range(len(texts))]
-    if re.fullmatch("[A-Z]{2,}", key) and list(key) == sorted(set(key)):
-        key = ",".join(key)
-    key = re.sub(r"^(?:options?|antwort) ", "", key.lower())
-    match = re.fullmatch(
-        rf"({_LABEL}(?:(?:{_BETWEEN}){_LABEL})*)(?:(?<=[.)])\s+(.*)|\s*([-–—:(,=].*))?", key
-    )
-    if not match:
-        return None
-    labels = re.findall(r"\b(?:[a-z]|\d+)\b", match[1])
-    remark = _comparable((match[2] or match[3] or "").strip("-–—:(),= "))
-    if not set(labels) <= set(names):
-        return None
-    indexes = [names.index(label) for label in labels]
-    if remark and remark not in [texts[index] for index in indexes]:
-        # A remark may explain the key, but one that names another option may be part of it.
-        others = set(re.findall(r"\w+", remark)) & set(names) - set(labels)
-        if remark in texts or others - {"a"} or re.search(r"\ba\b(?! \w\w)", remark):
-            return None
-    return indexes

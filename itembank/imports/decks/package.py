@@ -36,6 +36,15 @@ def _search(path: str) -> Callable[[Element], Any]:
     return etree.XPath("./" + "/".join(steps))
 
 
+def children(parent: Element, names: tuple[str, ...]) -> list[Element]:
+    return [] if parent is None else [child for child in parent if tag(child) in names]
+
+
+def spelt(elements: list[Element]) -> str:
+    """Equal for equal elements."""
+    return "".join(f"{tag(e)}{sorted(e.items())}" for one in elements for e in one.iter())
+
+
 def attribute(element: Element, name: str, default: str = "") -> str:
     return default if element is None else element.get(name, default)
 
@@ -142,7 +151,7 @@ class Deck:
                     file=self.name, count=len(entries), limit=MAX_SLIDES
                 )
             )
-        slides: list[Part] = []
+        slides: dict[Part, None] = {}
         for position, entry in enumerate(entries, 1):
             if not (slide := self.main.target(entry, "id")) or slide in slides:
                 raise Refusal(
@@ -150,5 +159,5 @@ class Deck:
                         file=self.name, number=position
                     )
                 )
-            slides.append(slide)
-        return slides
+            slides[slide] = None
+        return list(slides)

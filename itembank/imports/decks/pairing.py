@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
+from itembank.imports.decks.figures import members_of
 from itembank.imports.decks.geometry import Box, around, reading_order, rows_of
 from itembank.imports.decks.package import find, flag
 from itembank.imports.decks.shapes import Shape
@@ -100,11 +101,17 @@ def _divide(block: Shape, markers: list[Box], side: str) -> tuple[list[Shape], l
             continue
         if not _starts_list([label.paragraphs[0] for label in labels], before):
             continue
+        if len(before) == 1 and _on_first_line(markers[0], before[0]):
+            continue  # it is an option, however much it looks like a question
         rest = [replace(block, paragraphs=part) for part in (before, after) if part]
         for piece in (*labels, *rest):
             piece.frame = piece.box
         return labels, rest
     return None
+
+
+def _on_first_line(marker: Box, paragraph: Paragraph) -> bool:
+    return paragraph.box.top < marker.y < paragraph.box.top + 0.9 * paragraph.size
 
 
 def _starts_list(lines: list[Paragraph], before: list[Paragraph]) -> bool:
@@ -201,7 +208,7 @@ def check_for_unmarked(labels: list[Shape], rest: list[Shape]) -> None:
     """A text or picture set just like the labels is an option whose square is missing."""
     steps = [(abs(b.frame.x - a.frame.x), abs(b.box.y - a.box.y)) for a, b in pairwise(labels)]
     step = Box(0, 0, *map(max, zip(*steps, strict=True)))
-    texts = [m for b in rest for m in getattr(b, "members", ()) if m.kind == "text"]
+    texts = [m for b in rest for m in members_of(b) if m.kind == "text" and m is not b]
     for block in (*rest, *texts):
         if _heads_table(block) or any(asks(p) or is_aside(p) for p in block.paragraphs):
             continue

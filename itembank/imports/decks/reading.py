@@ -15,7 +15,7 @@ from itembank.imports.decks.illustration import Illustrator
 from itembank.imports.decks.notes import CLASSIFICATION, joined
 from itembank.imports.decks.open_document import as_pptx, is_open_document
 from itembank.imports.decks.package import Deck, attribute
-from itembank.imports.decks.slides import Slide, read_slide
+from itembank.imports.decks.slides import Removal, Slide, read_slide
 from itembank.imports.facts import Facts
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Problem, Skipped
 
@@ -43,9 +43,12 @@ def read_deck(
             with reader.holding(draft.slides):
                 reader.parsed.items.append(_item(name, draft, illustrator))
             report(1 - (0.5 if pictures else 0.1) * (1 - done / len(drafts)))
-    if starred := [str(draft.slides[-1].number) for draft in drafts if draft.slides[-1].lost_stars]:
-        message = _("{file}: a star was taken for a mark of the key and removed on slides {list}.")
-        reader.parsed.notes.append(message.format(file=name, list=some(starred)))
+    for removal in Removal:
+        if numbers := [str(s.number) for d in drafts for s in d.slides if removal in s.removals]:
+            message = _("{file}: {what} on slides {list}.")
+            reader.parsed.notes.append(
+                message.format(file=name, what=removal.value, list=some(numbers))
+            )
     if is_converted:
         message = _("{file} was converted by LibreOffice. Check its formulas and drawings.")
         reader.parsed.notes.append(message.format(file=name))

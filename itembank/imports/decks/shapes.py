@@ -36,6 +36,7 @@ class Shape:
     role: str = ""
     groups: tuple[Element, ...] = ()
     rows: list[list["Shape"]] = field(default_factory=list)
+    covers: list["Shape"] = field(default_factory=list)  # what lies over a picture
 
     @cached_property
     def box(self) -> Box:

@@ -1,25 +1,35 @@
 """One slide, taken apart into heading, markers, notes and the rest."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from itembank.banks.ids import IdPattern
-from itembank.imports.decks import figures, gathering, markers
+from itembank.imports.decks import figures, gathering, hiding, markers
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.headings import read_heading
 from itembank.imports.decks.notes import Notes, read_notes
 from itembank.imports.decks.package import Element, Part, attribute
 from itembank.imports.decks.shapes import Shape, read_shapes
 from itembank.imports.decks.styles import Styles
-from itembank.imports.decks.text import Paragraph
+from itembank.imports.decks.text import Paragraph, Run
 from itembank.imports.parsed import Fault
 from itembank.items.markup import plain
 
 
+class Removal(Enum):
+    """What was taken to show the key, though it may be part of the item, as in "A*"."""
+
+    MARK = gettext_lazy("a star or an x was taken for a mark of the key and removed")
+    SHAPE = gettext_lazy("a shape at the right option was taken for a pointer and removed")
+    DESCRIPTION = gettext_lazy("a picture's description named the key and was removed")
+
+
 @dataclass(eq=False)
 class Slide:
-    """`concealed` is what no picture of it may show. One that is not `faithful` gets none."""
+    """No picture may show what is `concealed` or `erased`. One not `faithful` gets no picture."""
 
     number: int
     part: Part
@@ -33,10 +43,11 @@ class Slide:
     decoration: list[Shape]
     notes: Notes
     divides: bool
-    covered: str
+    hidden_text: str
     concealed: list[Element] = field(default_factory=list)
+    erased: list[Run] = field(default_factory=list)
     faithful: bool = True
-    lost_stars: bool = False  # taken for marks of the key, though an option may be "A*"
+    removals: set[Removal] = field(default_factory=set)
 
     @property
     def title(self) -> str:
@@ -49,11 +60,11 @@ class Slide:
 
     def blocks(self, *, tight: bool = False) -> list[Shape]:
         """Texts, tables and figures."""
-        if self.covered:  # it would be imported although nobody sees it, and may be a key
+        if self.hidden_text:  # it would be imported although nobody sees it, and may be a key
             message = _(
-                "“{text}” lies hidden under a shape. Remove one, or bring the text forward."
+                "“{text}” lies under a shape, or has the background's colour. Show or remove it."
             )
-            raise Fault("unclear_layout", message.format(text=self.covered[:60]))
+            raise Fault("unclear_layout", message.format(text=self.hidden_text[:60]))
         figures.check_showable(self.body, self.part)
         return gathering.gather(self.body, self.squares, self.part, tight=tight)
 
@@ -67,6 +78,7 @@ def read_slide(number: int, part: Part, pattern: IdPattern) -> Slide:
     squares, boxes = markers.find_markers(heading.body, title, page, keyed=bool(notes.keys))
     body = [shape for shape in heading.body if shape not in (*squares, *boxes)]
     decoration = gathering.decorations(body, squares, title, page)
+    hiding.note_covers([shape for shape in heading.body if shape not in squares])
     roles = {shape.role for shape in shapes}
     return Slide(
         number,
@@ -82,6 +94,6 @@ def read_slide(number: int, part: Part, pattern: IdPattern) -> Slide:
         notes,
         divides=attribute(styles.layout, "type") in ("title", "secHead")
         or bool(roles & {"ctrTitle", "subTitle"}),
-        covered=gathering.covered_text(heading.body),
+        hidden_text=hiding.hidden_text(heading.body, squares, part, styles),
         concealed=[shape.element for shape in (*squares, *boxes)],
     )

@@ -6,7 +6,7 @@ from typing import cast
 
 from PIL import ImageColor
 
-from itembank.imports.decks.package import Element, Part, attribute, find, number, tag
+from itembank.imports.decks.package import Element, Part, attribute, children, find, number, tag
 
 Colour = tuple[float, float, float]
 FILLS = ("noFill", "solidFill", "gradFill", "pattFill", "blipFill", "grpFill")
@@ -38,6 +38,7 @@ class Styles:
         self.layout, self._master, self._theme = (
             part.xml if part else None for part in (layout, master, theme)
         )
+        self._slide = slide.xml
         self._defaults = find(slide.deck.main.xml, "defaultTextStyle")
         maps = [find(xml, "clrMapOvr/overrideClrMapping") for xml in (slide.xml, self.layout)]
         self._map = next((m for m in maps if m is not None), find(self._master, "clrMap"))
@@ -72,6 +73,16 @@ class Styles:
                 return self.paint(reference)
         return None
 
+    @property
+    def background(self) -> Colour | None:
+        """The slide's colour, if it has a single one."""
+        found = (find(xml, "cSld/bg/*") for xml in (self._slide, self.layout, self._master))
+        if (paint := next((one for one in found if one is not None), None)) is None:
+            return (1, 1, 1)
+        if tag(paint) == "bgRef":  # the theme's first background is its plain one
+            return self.paint(paint) if number(paint, "idx") == 1001 else None
+        return self.paint(find(paint, "solidFill"))
+
     def paint(self, fill: Element) -> Colour | None:
         """The colour of a fill; of a gradient or pattern, the mean."""
         named = () if fill is None or tag(fill) == "blipFill" else fill.iter()
@@ -92,7 +103,7 @@ class Styles:
 
 
 def own_fill(properties: Element) -> Element:
-    return next((e for e in (() if properties is None else properties) if tag(e) in FILLS), None)
+    return next(iter(children(properties, FILLS)), None)
 
 
 def _literal(element: Element) -> Colour | None:

@@ -24,7 +24,8 @@ _WINGDINGS = {
     **dict(enumerate("⇦⇨⇧⇩⬄⇳", 0xEF)),
     **dict(enumerate("✗✓☒☑", 0xFB)),
 }
-_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS}
+_WINGDINGS_2 = {0x20: " ", **dict(enumerate("✗✓☒☑☒☒", 0x4F)), 0xA3: "□"}
+_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings 2": _WINGDINGS_2}
 
 
 def is_symbolic(font: str) -> bool:

@@ -11,13 +11,24 @@ from itertools import groupby
 
 from itembank.imports.decks.equations import mathml
 from itembank.imports.decks.geometry import Box
-from itembank.imports.decks.package import POINT, Element, M, attribute, find, number, tag
+from itembank.imports.decks.package import (
+    POINT,
+    Element,
+    M,
+    attribute,
+    children,
+    find,
+    number,
+    spelt,
+    tag,
+)
 from itembank.imports.decks.styles import Styles, own_fill
 from itembank.imports.decks.symbols import in_unicode, is_symbolic
 from itembank.items.markup import printable
 
 EQUATION = "\ufffc"
 TAGS = ("b", "i", "u", "s", "sub", "sup")
+EFFECTS = ("ln", "effectLst")  # of letters: an outline, a glow or a shadow
 LETTER_WIDTH = 0.46  # of the font size, on average
 LINE_HEIGHT = 1.2
 _INVISIBLE = re.compile("[\u200b\ufeff\xad\ufffc]")
@@ -32,6 +43,7 @@ class Run:
     look: frozenset[str] = frozenset()
     element: Element = None
     math: str = ""
+    start: int = 0  # where the text begins within the element's
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +75,12 @@ class Paragraph:
         for run in self.runs:
             stop = None if end is None else max(end - offset, 0)
             if text := run.text[max(start - offset, 0) : stop]:
-                runs.append(replace(run, text=text))
+                runs.append(replace(run, text=text, start=run.start + max(start - offset, 0)))
             offset += len(run.text)
         return replace(self, runs=tuple(runs))
+
+    def cut(self, start: int, end: int) -> "Paragraph":
+        return replace(self, runs=self.between(0, start).runs + self.between(end).runs)
 
     def without(self, looks: set[str]) -> "Paragraph":
         return replace(self, runs=tuple(replace(run, look=run.look - looks) for run in self.runs))
@@ -182,13 +197,17 @@ def _paragraph(
     return Paragraph(runs, Box(0, 0, 0, 0), size, indent=indent, element=element)
 
 
+def stored_text(run: Element) -> str:
+    return _INVISIBLE.sub("", printable(run.findtext("{*}t") or ""))
+
+
 def _runs(paragraph: Element, defaults: list[Element], styles: Styles) -> Iterator[Run]:
     for child in paragraph:
         if tag(child) == "br":
             yield Run("\n")
         elif tag(child) in ("r", "fld"):
             own = find(child, "rPr")
-            text = _INVISIBLE.sub("", printable(child.findtext("{*}t") or ""))
+            text = stored_text(child)
             fonts = (attribute(find(own, name), "typeface") for name in ("latin", "sym"))
             yield Run(in_unicode(text, *fonts), _look([own, *defaults], styles), child)
         elif tag(child) == "AlternateContent" and len(child):
@@ -215,6 +234,8 @@ def _look(properties: list[Element], styles: Styles) -> frozenset[str]:
         look.add(f"colour:{colour}")
     if marker := styles.paint(find(properties[0], "highlight")):
         look.add(f"highlight:{marker}")
+    if effects := [e for e in children(properties[0], EFFECTS) if len(e)]:
+        look.add(f"effect:{spelt(effects)}")
     if (capitals := _inherited(properties, "cap")) not in ("", "none"):
         look.add(f"cap:{capitals}")
     if (font := attribute(find(properties[0], "latin"), "typeface")) and not is_symbolic(font):

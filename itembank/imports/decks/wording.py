@@ -42,6 +42,13 @@ _SEVERAL = re.compile(
     r"|\balle (?:richtigen|zutreffenden)|\bmehrere antworten",
     re.IGNORECASE,
 )
+_COUNTS = {"two": 2, "three": 3, "four": 4, "zwei": 2, "drei": 3, "vier": 4}
+_COUNT = re.compile(
+    rf"\b(?:select|tick|choose|check|mark|pick|circle|kreuze|wähle) (?:the |exactly |die |genau )?"
+    rf"({'|'.join(_COUNTS)}|[2-4])(?: (?:correct |right |best |richtigen? )?"
+    r"(?:answers|options|boxes|antworten|kästchen)\b|[.)]|$)",
+    re.IGNORECASE,
+)
 _ONE = re.compile(
     r"\b(?:select|tick|choose|check|mark|pick|circle) (?:only )?"
     r"(?:the (?:one |correct |right |best )+(?:answer|option)|one (?:answer|box|option))\b"
@@ -65,6 +72,12 @@ def asks(paragraph: Paragraph) -> bool:
 
 def asks_for_one(text: str) -> bool:
     return bool(_ONE.search(text)) and not asks_for_several(text)
+
+
+def count_asked_for(text: str) -> int | None:
+    """As in "Select two answers"."""
+    match = _COUNT.search(text)
+    return (_COUNTS.get(match[1].lower()) or int(match[1])) if match else None
 
 
 def asks_for_several(text: str) -> bool:
