@@ -60,6 +60,11 @@ class Design:
     def by_person(self, by_booklet: Floats) -> Floats:
         return by_booklet if self.booklet is None else by_booklet.take(self.booklet, axis=0)
 
+    def sums_by_cell(self, by_person: Floats) -> Floats:
+        """Over the persons who answered each cell."""
+        values = by_person if self.booklet is None else np.bincount(self.booklet, by_person)
+        return self.presented_by_cell @ values
+
     @cached_property
     def scores_by_cell(self) -> Matrix:
         return self.scores.T

@@ -1,6 +1,6 @@
 """Marginal maximum likelihood (Bock and Aitkin 1981) by EM with Anderson acceleration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -8,18 +8,21 @@ import numpy as np
 
 from calibration.acceleration import Accelerator
 from calibration.ascent import ascend
-from calibration.design import Design
 from calibration.grid import better_grid, first_grid
 from calibration.items import Floats
-from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, VARIANCES, Flags, Specification
+from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, VARIANCES, Flags
 from calibration.posterior import Posterior
+from calibration.problem import Problem
 from calibration.threads import blas
 
 Progress = Callable[[float], None]
+Review = Callable[[Posterior], Posterior]
+"""Gives the point to go on from once a fit has nearly settled, which is mostly the same."""
 
 TOLERANCE = 1e-4
 THREADS_FROM_ANSWERS = 500_000
 ROUGH_TOLERANCE = 2e-3
+REVIEW_TOLERANCE = 2e-2
 GRACE = 15  # iterations in which further items may run away, before the fit starts again without
 HALVINGS = 5
 
@@ -32,18 +35,17 @@ class Solution:
     runaway: Flags  # items that have no finite estimate
 
 
-def estimate(
-    design: Design, model: Specification, start: Floats, max_iterations: int, progress: Progress
-) -> Solution:
+def estimate(problem: Problem, progress: Progress, reviews: Sequence[Review]) -> Solution:
+    design = problem.design
     # BLAS threads pay only on large, dense products. Elsewhere they wait for each other.
     pay = isinstance(design.scores, np.ndarray) and design.answers.nnz >= THREADS_FROM_ANSWERS
     with blas().limit(limits=None if pay else 1):
-        return _estimate(design, model, start, max_iterations, progress)
+        return _estimate(problem, progress, reviews)
 
 
-def _estimate(
-    design: Design, model: Specification, start: Floats, max_iterations: int, progress: Progress
-) -> Solution:
+def _estimate(problem: Problem, progress: Progress, reviews: Sequence[Review]) -> Solution:
+    design, model, start = problem.design, problem.model, problem.start
+    max_iterations = problem.sample.settings.max_iterations
     posterior = Posterior.at(design, model, start, first_grid(design, model, start))
     used = 0
     if model.free_items[:, SLOPE].any() and _looks_adaptive(posterior):
@@ -53,7 +55,9 @@ def _estimate(
             posterior, difficulties, ROUGH_TOLERANCE, max_iterations // 2, lambda _: progress(0)
         )
         posterior, used = rough.posterior, rough.iterations
-    solution = _climb(posterior, model.free_items, TOLERANCE, max_iterations - used, progress)
+    solution = _climb(
+        posterior, model.free_items, TOLERANCE, max_iterations - used, progress, reviews
+    )
     converged = solution.converged and _bounded(solution.posterior)
     return replace(solution, converged=converged, iterations=used + solution.iterations)
 
@@ -68,7 +72,12 @@ def _looks_adaptive(posterior: Posterior) -> bool:
 
 
 def _climb(
-    posterior: Posterior, moving: Flags, tolerance: float, limit: int, progress: Progress
+    posterior: Posterior,
+    moving: Flags,
+    tolerance: float,
+    limit: int,
+    progress: Progress,
+    reviews: Sequence[Review] = (),
 ) -> Solution:
     model, iteration = posterior.model, 0
     accelerator = Accelerator(model.free)
@@ -86,6 +95,13 @@ def _climb(
         leap = accelerator.leap(vector, target, step.precision).clip(*model.bounds)
         distance = max(np.abs(target - vector).max(), np.abs(leap - vector).max())
         progress(float(np.log(np.clip(distance, tolerance, 1)) / np.log(tolerance)))
+        reviewed = posterior
+        while reviews and distance < REVIEW_TOLERANCE and reviewed is posterior:
+            reviewed, reviews = reviews[0](posterior), reviews[1:]
+        if reviewed is not posterior:
+            posterior = reviewed
+            accelerator.forget()
+            continue
         nodes = better_grid(posterior)
         if distance < tolerance and nodes is None:
             return Solution(posterior, True, iteration, runaway)

@@ -10,12 +10,13 @@ With the logit written a·θ + d:
 
 They are this wide because the priors of many items pull together: an SD of 1 on the slopes visibly
 stretches the scale along a chain of groups.
+`calibration.slopes` narrows the prior of just those slopes that need it.
 
 Other intercepts and the populations have no prior, so a Rasch fit is the same with and without.
 Estimates are the joint mode in a, d and c itself, not its logit.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -45,6 +46,12 @@ class Priors:
         precision[:, 2] = applies[:, 1] / INTERCEPT_SD**2
         weight = GUESSING_WEIGHT * applies[:, 1]
         return cls(mean, precision, weight * guessing_modes, weight * (1 - guessing_modes))
+
+    def on_slopes(self, items: NDArray[np.bool_], mean: float, sd: float) -> Self:
+        """With another normal prior on the slopes of `items`."""
+        priors = replace(self, mean=self.mean.copy(), precision=self.precision.copy())
+        priors.mean[items, 0], priors.precision[items, 0] = mean, sd**-2
+        return priors
 
     def log_density(self, items: Floats) -> float:
         """Up to a constant."""

@@ -1,12 +1,12 @@
 """A calibration from start to end: screen the items, fit the rest, and label what is left out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.conditions import Grouping
-from calibration.estimator import Progress, estimate
+from calibration.estimator import Progress, Review, estimate
 from calibration.exceptions import CalibrationError, Label
 from calibration.fit import Fit
 from calibration.items import Item, Model
@@ -15,6 +15,7 @@ from calibration.problem import Problem, pose
 from calibration.responses import Responses
 from calibration.screening import Reason, Sample
 from calibration.settings import Settings
+from calibration.slopes import pool_thin_slopes, turn_falling_items
 
 
 def calibrate(
@@ -32,7 +33,8 @@ def calibrate(
     """Estimate items and normal populations by marginal maximum likelihood.
 
     model: for the new items. Those worth several points get its partial credit form, without c.
-    priors: the weak priors of `calibration.priors` on slopes and guessing.
+    priors: the weak priors of `calibration.priors` on slopes and guessing. Among 20 items or
+        more, a slope that its answers leave open gets the slopes of the others as its prior.
     anchors: items fixed at these parameters. Every group's mean and variance are then free.
     groups: one label for each of `responses.persons`. Without anchors the group whose label sorts
         first has mean 0, and also variance 1 where slopes are free. A group of under ten persons
@@ -45,19 +47,18 @@ def calibrate(
         model, priors, dict(anchors or {}), dict(max_scores or {}), guessing or {}, max_iterations
     )
     grouping = Grouping.of(groups, len(responses.persons))
-    return run(Sample.whole(responses, settings, grouping, None), progress)
+    sample = Sample.whole(responses, settings, grouping, None)
+    return run(sample, progress, (turn_falling_items, pool_thin_slopes))
 
 
-def run(sample: Sample, progress: Progress | None) -> Fit:
+def run(sample: Sample, progress: Progress | None, reviews: Sequence[Review] = ()) -> Fit:
     settings = sample.settings
     report, iterations = _rising(progress), 0
     while True:
         sample = sample.screened()
         _refuse_too_few(int(sample.tallies.any(axis=1).sum()), settings)
         problem = pose(sample)
-        solution = estimate(
-            problem.design, problem.model, problem.start, settings.max_iterations, report
-        )
+        solution = estimate(problem, report, reviews)
         iterations += solution.iterations
         if items := problem.items[solution.runaway].tolist():
             sample = sample.without(dict.fromkeys(items, Reason.RUNAWAY))

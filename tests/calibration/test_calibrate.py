@@ -70,14 +70,18 @@ def test_the_grid_reaches_a_person_far_outside_the_population():
     )
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_an_adaptive_test_alone_gives_the_pool_and_no_reversed_slopes(model):
-    rng = np.random.default_rng(1)
+@pytest.mark.parametrize(
+    ("model", "seed"),
+    [(model, 0) for model in MODELS]
+    + [pytest.param(m, seed, marks=pytest.mark.slow) for m in MODELS[1:] for seed in range(1, 10)],
+)
+def test_an_adaptive_test_alone_gives_the_pool_and_no_flat_or_reversed_slopes(model, seed):
+    rng = np.random.default_rng(seed)
     items = make_items(rng, 150, model)
     responses = adaptive_test(rng, items, rng.normal(size=2500), 20)
     fit = calibrate(responses, model)
     assert fit.converged
-    assert min(item.a for item in fit.items.values()) > 0
+    assert min(item.a for item in fit.items.values()) > 0.25  # the true ones are from 0.8
     assert fit.deviance < slow_deviance(responses, dict(enumerate(items)), 0, 1, 101)
     assert (np.abs(z_of_difficulties(fit, items)) < 3).mean() > 0.97
 
@@ -103,10 +107,25 @@ def test_a_repeated_run_gives_the_same_numbers_and_leaves_the_answers_alone():
     assert {type(label) for label in first.items} == {str}
 
 
-def test_a_miskeyed_item_gets_a_negative_slope():
-    _, table = sample()
-    table[:, 3] = 1 - table[:, 3]
-    assert calibrate(Responses.from_wide(table), "2pl").items[3].a < -0.5
+@pytest.mark.parametrize("model", MODELS[1:])
+@pytest.mark.parametrize(("persons", "count"), [(1000, 12), (1000, 30)])
+def test_a_miskeyed_item_gets_a_negative_slope(model, persons, count):
+    items, table = sample(model, persons, count)
+    label = min(range(count), key=lambda j: abs(items[j].b))
+    table[:, label] = (1 - table[:, label]) * (np.arange(persons) % 3 == 0)  # one of 3 distractors
+    assert calibrate(Responses.from_wide(table), model).items[label].a < -0.3
+
+
+def test_a_thin_slope_leans_on_the_pool_and_a_firm_one_does_not():
+    rng = np.random.default_rng(0)
+    items = [Item((b,), 2.0, model="2pl") for b in np.linspace(-1, 1, 24)]
+    items[0] = Item((0.0,), 0.1, model="2pl")
+    table = answer(rng, items, rng.normal(size=2000))
+    table[4:, 1], table[:4, 1] = np.nan, [0, 1, 0, 1]
+    fit = calibrate(Responses.from_wide(table), "2pl")
+    plain = calibrate(Responses.from_wide(np.delete(table, 1, axis=1)), "2pl", priors=False)
+    assert fit.items[0].a == approx(plain.items[0].a, abs=0.005)
+    assert fit.errors[1].a == approx(0.35 * 2, rel=0.15)  # four answers add next to nothing
 
 
 def test_priors_leave_a_rasch_fit_alone():

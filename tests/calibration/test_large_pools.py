@@ -64,7 +64,8 @@ def test_position_effects(agree):
     assert agree(lambda: [band.effect.se for band in position_effects(responses, position).bands])
 
 
-def test_thin_data_get_the_exact_inverse(agree):
+def test_thin_data_get_the_exact_inverse(agree, monkeypatch):
+    monkeypatch.setattr("calibration.slopes.FEWEST_ITEMS", 301)  # so that the slopes stay loose
     responses, _ = scattered("2pl", persons=900, count=300)
     assert not agree(lambda: errors_of(calibrate(responses, "2pl")))
 
