@@ -49,14 +49,14 @@ def screen_anchors(
     "both_errors" counts the errors of both values and drops only the worst anchor of a round, or
     the worst one in 100. A value without an error is taken to be as uncertain as the other.
     "published" (Bernhardt 2017) takes banked values as exact and drops every significant anchor
-    at once.
+    at once. An item whose new slope is not above 0 is no anchor, whatever its difficulty.
     """
     if rule not in get_args(Rule):
         raise CalibrationError(f"The rule for anchors is one of {get_args(Rule)}, not {rule!r}.")
     if not 0 < alpha < 1:
         raise CalibrationError(f"alpha must lie between 0 and 1, not {alpha}.")
     critical, rounds = -scipy.special.ndtri(alpha / 2), []
-    kept = {label: item for label, item in new.items() if label in banked}
+    kept = {label: item for label, item in new.items() if label in banked and item.a > 0}
     while len(kept) >= MIN_ANCHORS:
         found = link(kept, banked, method)
         compared = _compare(found, kept, errors, banked, banked_errors, rule)

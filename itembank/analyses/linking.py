@@ -82,9 +82,13 @@ def by_anchors(
 def by_link(
     free: Parameters, banked: Parameters, effects: dict[str, float], method: Any, rule: Any
 ) -> Placed:
-    rising = {label: item for label, item in free.items.items() if item.a > 0}
     rounds = screen_anchors(
-        rising, free.errors, banked.shifted(effects).items, banked.errors, method=method, rule=rule
+        free.items,
+        free.errors,
+        banked.shifted(effects).items,
+        banked.errors,
+        method=method,
+        rule=rule,
     )
     link = rounds[-1].link
     items = {label: link.transform(item) for label, item in free.items.items()}

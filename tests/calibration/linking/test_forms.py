@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -36,6 +38,16 @@ def test_new_items_reach_the_scale_free_of_position_effects(kind, method):
     assert np.mean(errors) == pytest.approx(0, abs=0.07)
     assert result.anchored.mean == pytest.approx(0.7, abs=0.09)
     assert set(result.dropped[:2]) == {0, 1}
+
+
+def test_a_banked_item_that_the_form_keys_the_wrong_way_round_is_no_anchor():
+    rng = np.random.default_rng(1)
+    items = pool(rng, "2pl")
+    form = items | {0: replace(items[0], a=-items[0].a)}
+    result = link_form(answers(rng, form, 3000, share=1), items, {}, "2pl")
+    assert result.items[0].a < 0
+    assert 0 not in result.rounds[0].anchors
+    assert result.link.slope == pytest.approx(1, abs=0.05)  # three errors of the sample's SD
 
 
 def test_each_round_drops_its_worst_anchor_and_the_last_drops_none():
