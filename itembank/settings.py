@@ -78,7 +78,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # With the usual 2 MB of cache, a large import writes its indexes' pages over and over.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-49152",
     }
 else:
     # Compiling a list's query takes PostgreSQL far longer than running it.
