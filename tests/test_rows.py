@@ -11,6 +11,7 @@ def test_a_filter_takes_any_number_of_keys_or_texts(bank):
     bank.tags.create(name="other")
     assert list(Tag.objects.filter(pk__among=range(-MANY, tag.pk + 1))) == [tag]
     assert list(Tag.objects.filter(bank__among=[bank.pk], name__among=[tag.name, "?"])) == [tag]
+    assert list(Tag.objects.filter(pk__among=[10**30, tag.pk])) == [tag]
     assert not Tag.objects.filter(pk__among=[])
     assert Tag.objects.exclude(pk__among=[]).count() == 2
 

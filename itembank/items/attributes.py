@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
 
 from django.db import transaction
@@ -23,6 +24,7 @@ from itembank.rows import insert
 
 MAX_SECONDS, MAX_TAGS, LONGEST_TAG = 86_400, 50, 60
 Tagging = Item.tags.through
+_BANDS = (UNSET, None, *Band.values)
 
 
 class Attributes(Struct, frozen=True, omit_defaults=True):
@@ -69,23 +71,26 @@ class Vocabulary:
 
     def __init__(self, bank: Bank) -> None:
         self.bank = bank
-        self.fields = list(bank.custom_fields.all())
         self.tags = {tag.name.casefold(): tag for tag in bank.tags.all()}
+        # The rows of a table say much the same, so each thing is worked out once.
+        self._field_named = cache(partial(field_named, list(bank.custom_fields.all())))
+        self._value_of = cache(value_of)
+        self._tags_in = cache(tags_in)
 
     def check(self, change: Attributes) -> None:
-        if change.band not in (UNSET, None, *Band.values):
+        if change.band not in _BANDS:
             raise Refusal(_("A difficulty band is a number from 1 to 5."))
         seconds = change.expected_seconds
         if isinstance(seconds, int) and not 1 <= seconds <= MAX_SECONDS:
             raise Refusal(_("The expected time is 1 to 86,400 seconds."))
-        names = tags_in(change.add_tags)
+        names = self._tags_in(change.add_tags)
         if len(names) > MAX_TAGS or any(len(name) > LONGEST_TAG for name in names):
             raise Refusal(_("Give up to 50 tags of up to 60 characters, with commas between."))
         self._values(change)
 
     def differences(self, changes: Sequence[tuple[Item, Attributes]]) -> list[Difference]:
-        """One for each change. Nothing is written."""
-        keys = [item.pk for item, _change in changes]
+        """One for each change. Nothing is written, and an item may be unsaved."""
+        keys = [item.pk for item, _change in changes if item.pk]
         columns = Item.objects.filter(pk__among=keys).values("pk", "band", "expected_seconds")
         now: dict[int, Any] = {row["pk"]: row for row in columns}
         tagged = set(Tagging.objects.filter(item__among=keys).values_list("item", "tag"))
@@ -96,15 +101,15 @@ class Vocabulary:
             if change != previous:
                 self.check(previous := change)
                 wanted = {"band": change.band, "expected_seconds": change.expected_seconds}
-                added = list(map(self._tag, tags_in(change.add_tags)))
-                removed = [t for t in map(self._tag, tags_in(change.remove_tags)) if t not in added]
+                added = self._tags(change.add_tags)
+                removed = [tag for tag in self._tags(change.remove_tags) if tag not in added]
                 values = self._values(change)
             difference = Difference(
                 item,
                 {
                     name: value
                     for name, value in wanted.items()
-                    if value is not UNSET and value != now[item.pk][name]
+                    if value is not UNSET and value != now.get(item.pk, {}).get(name)
                 },
                 [tag for tag in added if (item.pk, tag.pk) not in tagged],
                 [tag for tag in removed if (item.pk, tag.pk) in tagged],
@@ -113,14 +118,16 @@ class Vocabulary:
             found.append(difference)
         return found
 
-    def _tag(self, name: str) -> Tag:
-        if (folded := name.casefold()) not in self.tags:
-            self.tags[folded] = Tag(bank=self.bank, name=name)
-        return self.tags[folded]
+    def _tags(self, texts: tuple[str, ...]) -> list[Tag]:
+        names = self._tags_in(texts)
+        for name in names:
+            if name.casefold() not in self.tags:
+                self.tags[name.casefold()] = Tag(bank=self.bank, name=name)
+        return [self.tags[name.casefold()] for name in names]
 
     def _values(self, change: Attributes) -> list[FieldValue]:
-        texts = {field_named(self.fields, name): text for name, text in change.fields.items()}
-        return [value_of(field, text) for field, text in texts.items()]
+        texts = {self._field_named(name): text for name, text in change.fields.items()}
+        return [self._value_of(field, text) for field, text in texts.items()]
 
 
 @transaction.atomic
@@ -128,23 +135,22 @@ def set_attributes(actor: Actor, bank: Bank, changes: Sequence[tuple[Item, Attri
     """The number of queries grows with the kinds of change, and not with the items."""
     require(actor, bank, Can.WRITE)
     bank.lock()
-    differences = write_attributes(actor, bank, changes)
-    search.reindex(d.item for d in differences if d.added or d.removed or d.values)
-
-
-def write_attributes(
-    actor: Actor, bank: Bank, changes: Sequence[tuple[Item, Attributes]]
-) -> list[Difference]:
-    """Part of an operation that has checked the role, holds the lock and updates the search."""
     by_item = {d.item.pk: d for d in Vocabulary(bank).differences(changes) if d}
-    differences = list(by_item.values())
-    _write_columns(differences)
+    _write_columns(by_item.values())
+    latest = ItemVersion.objects.filter(item__among=by_item, is_latest=True)
+    described = [(v, by_item[v.item_id]) for v in latest.only("structured_id", "item")]
+    record_differences(actor, bank, described)
+    search.reindex(d.item for d in by_item.values() if d.added or d.removed or d.values)
+
+
+def record_differences(
+    actor: Actor, bank: Bank, described: Sequence[tuple[ItemVersion, Difference]]
+) -> None:
+    """Writes tags, fields and audit entries. The caller writes the columns and the search."""
+    differences = [difference for _version, difference in described]
     _write_tags(bank, differences)
     _write_values(differences)
-    latest = ItemVersion.objects.filter(item__among=by_item, is_latest=True)
-    described = ((v, by_item[v.item_id].details) for v in latest.only("structured_id", "item"))
-    audit.record_each(actor, bank, "described", described)
-    return differences
+    audit.record_each(actor, bank, "described", ((v, each.details) for v, each in described))
 
 
 def _write_columns(differences: Iterable[Difference]) -> None:

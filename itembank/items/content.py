@@ -105,7 +105,8 @@ class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
                 )
             except ValueError as error:
                 raise Refusal(str(error)) from error
-        return replace(self, pages=pages, response=response).map_html(markup.sanitise)
+        content = replace(self, pages=pages, response=response)
+        return content if markup.are_bare(self.html) else content.map_html(markup.sanitise)
 
     def to_json(self) -> dict[str, Any]:
         return msgspec.json.decode(msgspec.json.encode(self))

@@ -5,34 +5,27 @@ that nobody is compared with everybody, each item leaves a few MinHash marks, an
 with those that share the most marks with it.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from hashlib import shake_128
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from django.db.models import QuerySet
 
 from itembank.banks.models import Bank
-from itembank.items import markup
+from itembank.items import minhash
 from itembank.items.content import Content
+from itembank.items.minhash import minima_in, pieces_of
 from itembank.items.models import ItemVersion, Status, WordingMark
-from itembank.items.searchable import searchable
 from itembank.rows import insert
 
 ALIKE = 0.7
-# Each joins two minima, so a pair at ALIKE shares none with a chance of (1 − 0.7²)⁸ = 0.5%.
-MARKS = 8
 CROWD = 20  # a mark that more items share stands for a stock phrase; only so many are looked at
 COMPARED = 5
 FEWEST_MINIMA = 6  # of the 16; a pair at ALIKE has fewer in common with a chance of 0.2%
-FEWEST_PIECES = 5
-PICTURE_WEIGHT = 8  # a picture counts like four words
-_WORD = re.compile(r"\w+|[-+−×÷·*/=<>%]")
 # An import needs each content's marks twice: for its report, and to store them.
 _known_marks: WeakKeyDictionary[Content, list[int]] = WeakKeyDictionary()
 
@@ -43,55 +36,33 @@ class Twin:
     likeness: float
 
 
-def pieces_of(content: Content) -> set[str]:
-    """Without the instruction and a shared stimulus, which unrelated items have in common.
-
-    No pair spans two options, so their order does not matter.
-    """
-    html = "\x1e".join((*content.pages, content.question, *content.rows, *content.options))
-    pieces = {f"{name} {n}" for name in markup.media_in(html) for n in range(PICTURE_WEIGHT)}
-    for text in markup.plain(html.replace("\x1e", " ¶ ")).split("¶"):
-        words = _WORD.findall(searchable(text))
-        pieces.update(words, map(" ".join, pairwise(words)))
-    return pieces if len(pieces) >= FEWEST_PIECES else set()
-
-
 def likeness(one: set[str], other: set[str]) -> float:
     shared = len(one & other)
     return shared / (len(one) + len(other) - shared or 1)
 
 
-def marks_of(bank_id: int, content: Content) -> list[int]:
-    if (marks := _known_marks.get(content)) is None:
-        marks = _known_marks[content] = _min_hash(pieces_of(content))
-    return [mark ^ bank_id for mark in marks]
+def marks_of(bank: Bank, contents: Sequence[Content]) -> list[list[int]]:
+    """For each content. They differ from bank to bank."""
+    known = list(map(_known_marks.get, contents))
+    new = [content for content, marks in zip(contents, known, strict=True) if marks is None]
+    made = dict(zip(new, minhash.marks_of(new), strict=True))
+    _known_marks.update(made)
+    found = (made[c] if marks is None else marks for c, marks in zip(contents, known, strict=True))
+    key = bank.pk
+    return [[mark ^ key for mark in marks] for marks in found]
 
 
-def _min_hash(pieces: set[str]) -> list[int]:
-    import numpy as np
-
-    if not pieces:
-        return []
-    hashes = np.frombuffer(b"".join(map(_hashes, pieces)), "<u4")
-    least = hashes.reshape(-1, 2 * MARKS).min(axis=0).tolist()
-    return [a << 31 ^ b for a, b in zip(least[::2], least[1::2], strict=True)]
-
-
-@lru_cache(maxsize=2**15)
-def _hashes(piece: str) -> bytes:
-    return shake_128(piece.encode()).digest(8 * MARKS)
-
-
-def remember(versions: Sequence[ItemVersion]) -> None:
+def remember(bank: Bank, versions: Sequence[ItemVersion]) -> None:
     """For their items' latest versions."""
-    WordingMark.objects.filter(item__among=[version.item_id for version in versions]).delete()
-    marks = ((mark, v.item_id) for v in versions for mark in marks_of(v.bank_id, v.content))
-    insert(WordingMark, "value item", marks)
+    items = [version.item_id for version in versions]
+    WordingMark.objects.filter(item__among=items).delete()
+    marks = zip(items, marks_of(bank, [version.content for version in versions]), strict=True)
+    insert(WordingMark, "value item", ((mark, item) for item, own in marks for mark in own))
 
 
 def twins_of(bank: Bank, content: Content, but: int | None = None) -> list[Twin]:
     """The most alike first. `but` is the key of the item itself. Retired items do not count."""
-    if not (marks := marks_of(bank.pk, content)):
+    if not (marks := marks_of(bank, [content])[0]):
         return []
     newest = WordingMark.objects.order_by("-item_id").values("pk")
     first, *crowds = (_rows(pk__in=newest.filter(value=mark)[: CROWD + 1]) for mark in marks)
@@ -108,7 +79,7 @@ def twins_among(
 
     `replaced` has the keys of the items whose wording is among those arriving.
     """
-    marks = [marks_of(bank.pk, content) for _name, content in arriving]
+    marks = marks_of(bank, [content for _name, content in arriving])
     holders = _holders(_rows(value__among=set(chain(*marks))), replaced)
     suspects = []
     for index, each in enumerate(marks):
@@ -156,15 +127,11 @@ def _likely(marks: list[list[int]], suspects: list[list[int]]) -> list[list[int]
     held = {key for keys in suspects for key in keys if key >= 0}
     for mark, item in _rows(item__among=held):
         marks_by_key[item].append(mark)
+    minima = lru_cache(maxsize=1000)(lambda key: minima_in(marks_by_key[key]))
     return [
-        [key for key in keys if len(own & _minima(marks_by_key[key])) >= FEWEST_MINIMA]
-        for own, keys in zip(map(_minima, marks), suspects, strict=True)
+        [key for key in keys if len(minima(~index) & minima(key)) >= FEWEST_MINIMA]
+        for index, keys in enumerate(suspects)
     ]
-
-
-def _minima(marks: list[int]) -> set[int]:
-    """Nearly the two that each mark was made of, the second ones negative."""
-    return {*[mark >> 32 for mark in marks], *[~(mark & 0x7FFFFFFF) for mark in marks]}
 
 
 def _in_use(bank: Bank, items: Iterable[int]) -> Iterator[ItemVersion]:

@@ -1,6 +1,8 @@
 """The HTML that item content may hold: text, tables, MathML and the bank's own media."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from html import escape, unescape
 from typing import Any
 
@@ -94,22 +96,27 @@ _CLEANER = nh3.Cleaner(
 )
 # Most fragments are bare text or paragraphs of it, which need no parser.
 _TEXT = r"[^<>&\x00-\x1f\xa0\ufeff\ufffe\uffff]*+"
-_CLEAN = re.compile(f"(?:<p>{_TEXT}</p>)+|{_TEXT}")
-_BREAK = re.compile("</?p>|<br>")
+_BARE = re.compile(f"(?:<p>{_TEXT}</p>)+|{_TEXT}")
+_EMPTY_LINE = re.compile(r"(?:\r?\n\s*){2,}")
 _OPERAND = re.compile(r"[\w.,]*|.|\([^()]*\)")  # needs no brackets around it
 _SIGNS = {"mfrac": ("", "/"), "msup": ("", "^"), "msqrt": ("√", "")}
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+def are_bare(fragments: Iterable[str]) -> bool:
+    """Whether they are only text or paragraphs of it, which are safe as they are."""
+    return all(map(_BARE.fullmatch, fragments))
+
+
 def sanitise(html: str) -> str:
-    if _CLEAN.fullmatch(html):
+    if _BARE.fullmatch(html):
         return html
     clean = printable(_CLEANER.clean(html))
     if len(re.findall(_MEDIA_TAG, clean)) != len(media_in(clean)):
@@ -121,7 +128,8 @@ def sanitise(html: str) -> str:
 
 def plain(html: str) -> str:
     """The words alone, for search and lists. Formulas come out in one line, such as x^2/4."""
-    if "<" not in (text := _BREAK.sub(" ", html)):
+    text = html.replace("<p>", " ").replace("</p>", " ").replace("<br>", " ")
+    if "<" not in text:
         return one_line(unescape(text))
     return " ".join(_words(lxml.html.fragment_fromstring(printable(html), "div")).split())
 
@@ -156,6 +164,8 @@ def with_media_at(html: str, prefix: str) -> str:
 
 def inline_from_text(text: str) -> str:
     r"""Typed text as HTML. Only LaTeX between \( \) or \[ \] is more than text."""
+    if "\\" not in text:
+        return _lines(text)
     pieces, start = [], 0
     for match in _FORMULA.finditer(text):
         pieces += [
@@ -167,14 +177,15 @@ def inline_from_text(text: str) -> str:
 
 
 def paragraphs_from_text(text: str) -> str:
-    paragraphs = (part.strip() for part in re.split(r"(?:\r?\n\s*){2,}", text))
+    paragraphs = map(str.strip, _EMPTY_LINE.split(text) if "\n" in text else [text])
     return "".join(f"<p>{inline_from_text(part)}</p>" for part in paragraphs if part)
 
 
 def _lines(text: str) -> str:
-    return re.sub(r"\r?\n", "<br>", escape(text, quote=False))
+    return escape(text, quote=False).replace("\r\n", "\n").replace("\n", "<br>")
 
 
+@lru_cache(maxsize=1000)  # short ones, such as x, recur all through a file
 def formula(latex: str, display: bool) -> str:
     from latex2mathml.converter import convert
 

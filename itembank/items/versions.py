@@ -18,7 +18,7 @@ from itembank.banks.models import Bank, Demand, Domain, Subdomain
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal
 from itembank.items import duplicates, markup, search
-from itembank.items.attributes import Attributes, write_attributes
+from itembank.items.attributes import Attributes, Vocabulary, record_differences
 from itembank.items.content import Content
 from itembank.items.models import Item, ItemVersion, Rights, Status, StimulusVersion
 from itembank.items.recording import record_saves
@@ -78,47 +78,63 @@ _DRAFT_FIELDS = (
 
 
 @transaction.atomic
-def create_items(
-    actor: Actor, bank: Bank, new_items: Sequence[NewItem], *, imported: bool = False
-) -> list[ItemVersion]:
+def create_items(actor: Actor, bank: Bank, new_items: Sequence[NewItem]) -> list[ItemVersion]:
     """Each item's first version, as a draft. The number of queries does not grow with them."""
     require(actor, bank, Can.WRITE)
     bank.lock()
-    domains = {domain.pk: domain for domain in Domain.objects.filter(bank=bank)}
+    domains = bank.domains.in_bulk()
     for new in new_items:
         domain = domains[new.draft.subdomain.domain_id]
         domain.last_number = max(domain.last_number, new.number or 0)
-    items = [_item_for(new, bank, domains[new.draft.subdomain.domain_id]) for new in new_items]
-    Domain.objects.bulk_update(domains.values(), ["last_number"])
-    create(items)
-    now = timezone.now()
-    versions = [
-        _fill(ItemVersion(item=item, number=new.version, edition=new.version), new.draft, now)
-        for item, new in zip(items, new_items, strict=True)
-    ]
-    create(versions)
-    record_saves(actor, bank, versions, "imported" if imported else "created")
-    pairs = zip(items, new_items, strict=True)
-    if described := [(item, new.attributes) for item, new in pairs if new.attributes]:
-        write_attributes(actor, bank, described)
-    search.index(versions)
-    duplicates.remember(versions)
+    versions = []
+    for new in new_items:
+        domain = domains[new.draft.subdomain.domain_id]
+        domain.last_number += new.number is None
+        number = domain.last_number if new.number is None else new.number
+        item = Item(bank=bank, domain=domain, number=number, position=new.position)
+        item.source_id, item.source = new.source_id, new.source
+        item.origin, item.rights = new.origin, new.rights
+        versions.append(first_version(item, new.version, new.draft))
+    store_items(actor, bank, versions, [new.attributes for new in new_items], imported=False)
     return versions
 
 
-def _item_for(new: NewItem, bank: Bank, domain: Domain) -> Item:
-    if new.number is None:
-        domain.last_number += 1
-    return Item(
-        bank=bank,
-        domain=domain,
-        number=domain.last_number if new.number is None else new.number,
-        position=new.position,
-        source_id=new.source_id,
-        source=new.source,
-        origin=new.origin,
-        rights=new.rights,
-    )
+def first_version(item: Item, number: int, draft: Draft) -> ItemVersion:
+    """Unsaved, like the item. A long import builds these before it takes the bank's lock."""
+    return _fill(ItemVersion(item=item, number=number, edition=number), draft, timezone.now())
+
+
+def store_items(
+    actor: Actor,
+    bank: Bank,
+    versions: Sequence[ItemVersion],
+    attributes: Sequence[Attributes | None],
+    *,
+    imported: bool,
+) -> None:
+    """Saves first versions and their items. The caller has checked the role and holds the lock."""
+    items = [version.item for version in versions]
+    domains = bank.domains.in_bulk()
+    for item in items:
+        domain = domains[item.domain_id]
+        domain.last_number = max(domain.last_number, item.number)
+    Domain.objects.bulk_update(domains.values(), ["last_number"])
+    given = [pair for pair in zip(versions, attributes, strict=True) if pair[1]]
+    differences = Vocabulary(bank).differences([(v.item, each) for v, each in given if each])
+    # Rows are written as they are to stay, since an update would enter every index again.
+    for difference in differences:
+        vars(difference.item).update(difference.columns)
+    create(items)
+    now = timezone.now()
+    for version, item in zip(versions, items, strict=True):
+        shared = version.stimulus  # which may have had no key until now either
+        vars(version).update(item_id=item.pk, stimulus_id=shared and shared.pk, saved_at=now)
+    create(versions)
+    record_saves(actor, bank, versions, "imported" if imported else "created")
+    if described := [(v, d) for (v, _each), d in zip(given, differences, strict=True) if d]:
+        record_differences(actor, bank, described)
+    search.index(versions)
+    duplicates.remember(bank, versions)
 
 
 def save_draft(
@@ -175,7 +191,7 @@ def save_drafts(
     create([version for version in changed if not version.pk])
     record_saves(actor, bank, changed, "imported" if imported else "edited")
     search.index(changed)
-    duplicates.remember(reworded)
+    duplicates.remember(bank, reworded)
     return versions
 
 

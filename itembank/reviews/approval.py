@@ -53,9 +53,14 @@ def record_approval(actor: Actor, bank: Bank, reviewed: Reviewed) -> None:
     versions.update(status=Status.APPROVED, frozen=True)
     for version, _revision in reviewed:
         version.status, version.frozen = Status.APPROVED, True
-    insert(Approval, "version revision", ((row.pk, row.revision) for row in rows), user=actor.user)
-    audit.record(actor, bank, "approved", rows)
+    sign(actor, bank, rows)
     tell(actor, bank, writers_of(rows), _("{name} approved {ids}."))
+
+
+def sign(actor: Actor, bank: Bank, approved: Sequence[ItemVersion]) -> None:
+    """Records who approved them. Their status says so already."""
+    insert(Approval, "version revision", ((v.pk, v.revision) for v in approved), user=actor.user)
+    audit.record(actor, bank, "approved", approved)
 
 
 def written_by(actor: Actor, bank: Bank, versions: Sequence[ItemVersion]) -> list[str]:

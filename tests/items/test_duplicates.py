@@ -1,11 +1,18 @@
 import random
+from importlib import import_module
+from statistics import fmean
+
+import pytest
+from django.apps import apps
 
 from itembank.accounts.actors import OPERATOR
 from itembank.banks.administration import create_bank
-from itembank.items import duplicates
+from itembank.items import duplicates, minhash
 from itembank.items.content import Content
 from itembank.items.duplicates import twins_among, twins_of
 from itembank.items.enemies import make_enemies
+from itembank.items.formats import SingleChoice
+from itembank.items.models import WordingMark
 from itembank.items.saves import last_save
 from itembank.items.sheets import Sheet
 from itembank.items.versions import NewItem, create_items, retire
@@ -16,6 +23,7 @@ from tests.loop.finding import write
 
 TRAIN = "A train covers 180 km in two hours and a half. What is its mean speed on the way?"
 GARDEN = "A garden is 12 m long and 7 m wide. What is the length of a fence around it?"
+OPTIONS = ("72 km an hour", "90 km an hour")
 
 
 def test_a_reworded_item_is_found_but_not_another_banks_or_a_retired_one(bank, maths):
@@ -64,7 +72,28 @@ def test_an_item_among_many_alike_is_compared_with_the_newest_few(bank, maths):
 
 
 def test_the_marks_stay_those_that_banks_have_stored():
-    assert duplicates.marks_of(1, Content(question=TRAIN))[:2] == [
-        223455161248466247,
-        117020434259470373,
-    ]
+    wordless, train = minhash.marks_of([Content(), Content(question=TRAIN)])
+    assert (wordless, train[:2]) == ([], [5701545493926122, 146635109830197210])
+
+
+def test_marks_depend_on_no_neighbour_and_not_on_the_order_of_options():
+    one, other = (Content((TRAIN,), response=SingleChoice(OPTIONS[::n], 0)) for n in (1, -1))
+    [alone] = minhash.marks_of([one])
+    assert minhash.marks_of([Content(question=GARDEN), other, Content()])[1] == alone
+    assert minhash.marks_of([Content()]) == [[]]
+
+
+def test_two_texts_share_a_minimum_as_often_as_they_are_alike():
+    texts = [[f"w{n}x{k}" for k in range(30)] for n in range(300)]
+    pairs = [[Content(question=" ".join(part)) for part in (t[:25], t[5:])] for t in texts]
+    alike = duplicates.likeness(*map(minhash.pieces_of, pairs[0]))
+    shared = [set.intersection(*map(minhash.minima_in, minhash.marks_of(pair))) for pair in pairs]
+    # Three standard errors of a share among 4,800 minima.
+    assert fmean(map(len, shared)) / 16 == pytest.approx(alike, abs=0.021)
+
+
+def test_an_upgrade_makes_the_marks_anew(bank, maths):
+    original, copy = write(maths, TRAIN), write(maths, TRAIN)
+    WordingMark.objects.update(value=1)
+    import_module("itembank.items.migrations.0002_new_marks").mark_anew(apps, None)
+    assert [twin.version for twin in twins_of(bank, copy.content, copy.item_id)] == [original]

@@ -9,7 +9,7 @@ from itembank.banks.models import Bank
 from itembank.errors import Refusal
 from itembank.imports.issued import KnownIds
 from itembank.imports.item_options import ItemOptions
-from itembank.imports.items.apply import apply_changes
+from itembank.imports.items.apply import apply_changes, build_new_items
 from itembank.imports.items.plan import Plan, make_plan
 from itembank.imports.items.reading import Readers, as_chosen, read_uploads
 from itembank.imports.items.report import refusal_of, refusal_of_file, result_of
@@ -64,6 +64,8 @@ def carry_out(
 def _planned(work: Work, parsed: Parsed, options: ItemOptions) -> tuple[Plan, dict[str, Any]]:
     bank = Bank.objects.get(pk=work.bank.pk)  # its ID pattern may have been widened
     plan = make_plan(work.actor, bank, parsed, options)
+    if not options.dry_run:
+        build_new_items(bank, plan.changes)
     return plan, result_of(plan, with_content=options.dry_run) | {"dry_run": options.dry_run}
 
 

@@ -1,4 +1,4 @@
-"""Carrying out a plan, through the bank's ordinary operations. Hold the bank's lock."""
+"""Carrying out a plan, through the bank's ordinary operations."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,23 +9,42 @@ from django.utils.translation import gettext as _
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank
+from itembank.banks.permissions import Can, require
 from itembank.imports.facts import Provenance
 from itembank.imports.items.changes import Change
 from itembank.imports.items.holdings import BATCH
 from itembank.imports.models import Fingerprint
 from itembank.items.attributes import set_attributes
 from itembank.items.media import adding_media
-from itembank.items.models import Item, ItemVersion, Rights, Status, Stimulus, StimulusVersion
+from itembank.items.models import Item, ItemVersion, Status, Stimulus, StimulusVersion
 from itembank.items.rights import Terms, rights_with
 from itembank.items.search import reindex
-from itembank.items.versions import Edit, NewItem, create_items, retire_items, save_drafts
+from itembank.items.versions import Edit, first_version, retire_items, save_drafts, store_items
 from itembank.parameters.history import adopt
 from itembank.parameters.models import ParameterRecord
-from itembank.reviews.approval import approve
+from itembank.reviews.approval import approve, sign
 from itembank.rows import batches, insert
 
 
+def build_new_items(bank: Bank, changes: list[Change]) -> None:
+    """The part of the work that needs no lock."""
+    for change in changes:
+        if change.draft and change.numbers:
+            number, position, version = change.numbers
+            item = Item(
+                bank=bank,
+                domain=change.draft.subdomain.domain,
+                number=number,
+                position=position,
+                source_id=change.item.facts.source_id,
+                origin=change.origin,
+            )
+            change.unsaved = first_version(item, version, change.draft)
+
+
 def apply_changes(actor: Actor, bank: Bank, changes: list[Change]) -> None:
+    """After `build_new_items`."""
+    require(actor, bank, Can.MAINTAIN if any(change.status for change in changes) else Can.WRITE)
     pictures = (picture for change in changes if change.draft for picture in change.item.pictures)
     with adding_media(bank, pictures):
         writer = _Writer(actor, bank)
@@ -51,23 +70,18 @@ class _Writer:
         audit.record(self.actor, self.bank, "imported", new)
 
     def create(self, changes: Sequence[Change]) -> None:
-        new = {
-            index: NewItem(
-                change.draft,
-                *change.numbers,
-                source_id=change.item.facts.source_id,
-                source=change.provenance.source if change.provenance else "",
-                origin=change.origin,
-                rights=self._rights(change.provenance) if change.provenance else None,
-                attributes=change.attributes,
-            )
-            for index, change in enumerate(changes)
-            if change.draft and change.numbers
-        }
-        if new:
-            versions = create_items(self.actor, self.bank, list(new.values()), imported=True)
-            for index, version in zip(new, versions, strict=True):
-                changes[index].version = version
+        if not (new := [change for change in changes if change.unsaved]):
+            return
+        for change in new:
+            change.version = change.unsaved
+            version = _version(change)
+            if change.provenance:
+                self._set_provenance(version.item, change.provenance)
+            if change.status == Status.APPROVED:
+                version.status, version.frozen = change.status, True
+        versions, attributes = list(map(_version, new)), [change.attributes for change in new]
+        store_items(self.actor, self.bank, versions, attributes, imported=True)
+        sign(self.actor, self.bank, [version for version in versions if version.frozen])
 
     def update(self, changes: Sequence[Change]) -> None:
         self._describe(
@@ -87,8 +101,9 @@ class _Writer:
             set_attributes(self.actor, self.bank, described)
 
     def settle(self, changes: Sequence[Change]) -> None:
-        """Approves, adopts and retires."""
-        if approved := [_version(c) for c in changes if c.status == Status.APPROVED]:
+        """Approves what the bank held before, adopts and retires."""
+        held = (change for change in changes if not change.numbers)
+        if approved := [_version(c) for c in held if c.status == Status.APPROVED]:
             approve(self.actor, self.bank, [(version, version.revision) for version in approved])
         origin = _("Imported from {file}")
         records = [
@@ -125,7 +140,7 @@ class _Writer:
             item.source_id = change.source_id or item.source_id
             item.origin = change.origin or item.origin
             if change.provenance:
-                item.source, item.rights = change.provenance.source, self._rights(change.provenance)
+                self._set_provenance(item, change.provenance)
                 by_terms.setdefault(change.provenance, []).append(_version(change))
         Item.objects.bulk_create(
             items, update_conflicts=True, unique_fields=["id"], update_fields=Item.still_changeable
@@ -137,9 +152,9 @@ class _Writer:
         traced = (_version(change) for change in changes if change.source_id or change.origin)
         audit.record(self.actor, self.bank, "imported the origin of", traced)
 
-    def _rights(self, given: Provenance) -> Rights | None:
+    def _set_provenance(self, item: Item, given: Provenance) -> None:
         terms = Terms(given.holder, given.licence, given.purposes, given.until, given.evidence)
-        return self._rights_with(terms)
+        item.source, item.rights = given.source, self._rights_with(terms)
 
 
 def _remember(changes: Sequence[Change]) -> None:

@@ -18,6 +18,7 @@ class Change:
     id: str  # the structured ID of the version that results
     version: ItemVersion | None = None  # None for a new item, until it is created
     draft: Draft | None = None
+    unsaved: ItemVersion | None = None  # a new item's first version, once it is built
     # For a new item: its number, position and version. Else the version that its ID prescribes.
     numbers: tuple[int, int, int] | None = None
     version_number: int | None = None

@@ -1,6 +1,6 @@
 """What the bank holds of the items that an import names, loaded in a few queries."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,22 +33,30 @@ class Holding:
 
 
 class Holdings:
-    """The look-ups cover the whole bank and give item keys. `load` fetches those items."""
+    """The look-ups give item keys for the names and digests asked for. `load` fetches items."""
 
-    def __init__(self, bank: Bank) -> None:
+    def __init__(self, bank: Bank, names: Collection[str], digests: Iterable[str]) -> None:
         self._bank = bank
-        self.by_number: dict[tuple[str, int, int], int] = {}
-        self.by_source_id: dict[str, int] = {}
-        for pk, code, number, position, source_id in bank.items.values_list(
-            "pk", "domain__code", "number", "position", "source_id"
-        ):
-            self.by_number[code, number, position] = pk
-            if source_id:
-                self.by_source_id[source_id] = pk
-        issued = bank.issued_ids.values_list("text", "version__item", "version")
-        self.by_id: dict[str, tuple[int, int]] = {text: (i, v) for text, i, v in issued}
-        forms = Fingerprint.objects.filter(version__item__bank=bank)
-        self.by_digest: dict[str, int] = dict(forms.values_list("digest", "version__item"))
+        ids = {name.upper() for name in names}
+        numbers = {parts.number for parts in map(bank.ids.parse, ids) if parts}
+        numbered = Item.objects.filter(domain__bank=bank, number__among=numbers)
+        self.by_number: dict[tuple[str, int, int], int] = {
+            row[1:]: row[0]
+            for row in numbered.values_list("pk", "domain__code", "number", "position")
+        }
+        sourced = bank.items.exclude(source_id="").filter(source_id__among=names)
+        self.by_source_id: dict[str, int] = dict(sourced.values_list("source_id", "pk"))
+        issued = bank.issued_ids.filter(text__among=ids)
+        self.by_id: dict[str, tuple[int, int]] = {
+            row[0]: row[1:] for row in issued.values_list("text", "version__item", "version")
+        }
+        # With the bank in the query, SQLite would start from all of its items.
+        forms = Fingerprint.objects.filter(digest__among=digests).order_by("pk")
+        self.by_digest: dict[str, int] = {
+            digest: item
+            for digest, item, key in forms.values_list("digest", "version__item", "version__bank")
+            if key == bank.pk
+        }
         self.loaded: dict[int, Holding] = {}
 
     def load(self, keys: Iterable[int]) -> None:

@@ -56,21 +56,24 @@ class _Planner:
         self.overwrite = Spots(options.overwrite)
         self.classifier = Classifier(bank, options)
         self.drafter = Drafter(bank, self.classifier)
-        self.holdings = Holdings(bank)
         self.vocabulary = Vocabulary(bank)
         self.seen: dict[object, Place] = {}
         self.ids = {item.id for item in self.items} | {problem.id for problem in parsed.problems}
         self.named = self.ids | {item.facts.source_id for item in self.items}
+        self.digests = list(map(fingerprint, self.items))
+        enemies = {name for item in self.items for name in item.facts.enemies}
+        # PostgreSQL refuses a null character even in a query, and no stored name has one.
+        names = [name for name in self.named | enemies if name and "\0" not in name]
+        self.holdings = Holdings(bank, names, self.digests)
 
     def plan(self) -> Plan:
-        digests = list(map(fingerprint, self.items))
         found = [
             matches(item, digest, self.bank.ids, self.holdings)
-            for item, digest in zip(self.items, digests, strict=True)
+            for item, digest in zip(self.items, self.digests, strict=True)
         ]
         self.holdings.load(key for keys in found for key in keys)
         changes = []
-        for item, digest, keys in zip(self.items, digests, found, strict=True):
+        for item, digest, keys in zip(self.items, self.digests, found, strict=True):
             if item.held and digest not in self.holdings.by_digest:
                 self.rest.problems.append(item.held)
                 continue
