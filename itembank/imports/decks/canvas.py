@@ -14,7 +14,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.util import Emu
 
 from itembank.imports.archives import load_image, parse_xml
-from itembank.imports.decks.flow import Block, Cell, Image, Line, Span, Table
+from itembank.imports.decks.blocks import Block, Cell, Image, Line, Span, Table
 from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.office_math import omml
 from itembank.imports.decks.package import POINT, A, Element, M, append, find

@@ -3,9 +3,10 @@
 from copy import deepcopy
 
 from itembank.imports.decks.package import A, Element, P, find, flag, number, remove, tag
+from itembank.imports.decks.paragraphs import stored_text
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.styles import own_fill, placeholder, role
-from itembank.imports.decks.text import Run, stored_text
+from itembank.imports.decks.text import Run
 
 
 def conceal(slide: Slide) -> None:

@@ -5,10 +5,11 @@ from copy import deepcopy
 from lxml import etree
 
 from itembank.imports.decks.package import A, Element, attribute, children, find, remove, tag
+from itembank.imports.decks.paragraphs import EFFECTS
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.styles import FILLS
 from itembank.imports.decks.symbols import is_symbolic
-from itembank.imports.decks.text import EFFECTS, Run
+from itembank.imports.decks.text import Run
 
 Option = list[Shape]
 # For each kind of look, where the XML keeps it.

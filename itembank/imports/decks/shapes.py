@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from itembank.imports.decks.geometry import Box, Mapping, around, group_mapping, placed
 from itembank.imports.decks.package import POINT, Element, Part, attribute, find, flag, number, tag
+from itembank.imports.decks.paragraphs import read_paragraphs
 from itembank.imports.decks.styles import Colour, Styles, own_fill, role
-from itembank.imports.decks.text import Paragraph, inline_html, read_paragraphs
+from itembank.imports.decks.text import Paragraph, inline_html
 from itembank.imports.parsed import Fault
 
 MAX_SHAPES = 1000
@@ -70,7 +71,7 @@ def read_shapes(slide: Part, styles: Styles) -> list[Shape]:
     """From back to front, without what is hidden, empty or parked beside the slide."""
     tree = find(slide.xml, "cSld/spTree")
     if tree is None:
-        raise Fault("unreadable", _("The slide is damaged. Make it again in PowerPoint."))
+        raise LookupError("spTree")  # reported like any other damage
     count = tree.xpath("count(.//*[local-name()='cNvPr' or local-name()='tc'])")
     if count > MAX_SHAPES or tree.xpath("string-length(.) + count(.//*)") > MAX_SIZE:
         raise Fault(

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from itembank.errors import some
+from itembank.imports.decks.blank import new_deck, saved
+from itembank.imports.decks.blocks import blocks_of
 from itembank.imports.decks.canvas import Media
-from itembank.imports.decks.flow import blocks_of
-from itembank.imports.decks.writing import DeckItem, add_item, add_slide, new_deck, saved
+from itembank.imports.decks.writing import DeckItem, add_item, add_slide
 from itembank.items.content import Content
 from itembank.items.formats import (
     Essay,

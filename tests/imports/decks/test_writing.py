@@ -1,4 +1,6 @@
+import io
 import random
+import zipfile
 
 import pytest
 from msgspec.structs import replace
@@ -119,6 +121,16 @@ def test_text_or_notes_changed_in_powerpoint_count(old, new):
         )
     ).items
     assert new in str(item.content).encode()
+
+
+def test_each_part_is_written_once_under_a_name_of_its_own():
+    items = [item_with(RESPONSES[8], f"<p>{RED}{BLUE}</p>", number=number) for number in (1, 2)]
+    names = zipfile.ZipFile(io.BytesIO(written(items))).namelist()
+    assert len(set(names)) == len(names)
+    assert sorted(name for name in names if "media" in name) == [
+        "ppt/media/image1.jpg",
+        "ppt/media/image2.png",
+    ]
 
 
 def test_an_item_whose_content_is_kept_elsewhere_is_refused_by_name():
