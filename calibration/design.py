@@ -45,7 +45,7 @@ class Design:
         )
         shared = 2 * len(first) <= len(booklet)
         rows = answers[first] if shared else answers
-        booklets = with_values(rows, np.ones(rows.nnz))
+        booklets = with_values(rows, np.ones(rows.nnz, dtype=np.int8))
         return cls(
             answers=answers,
             scores=_for_products(answers),
@@ -90,10 +90,9 @@ def is_dense(matrix: sparse.csr_array) -> bool:
 def compact(matrix: sparse.csr_array) -> Matrix:
     if is_dense(matrix):
         return matrix.toarray().astype(float, copy=False)
-    if matrix.data.all():
-        return matrix.astype(float, copy=False)
-    matrix = matrix.copy()
-    matrix.eliminate_zeros()
+    if not matrix.data.all():
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
     return with_values(matrix, matrix.data.astype(float))
 
 

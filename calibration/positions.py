@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, cast
+from typing import Literal, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,6 +69,21 @@ class PositionEffects:
         return Comparison(self.criteria["common"], self.criteria["by_item"])
 
 
+@dataclass(frozen=True)
+class _Model:
+    """What is kept of a fit, since three whole ones would take three times the memory."""
+
+    converged: bool
+    criteria: Criteria
+    items: dict[Label, Item]
+    unestimable: dict[Label, Reason]
+
+    @classmethod
+    def of(cls, fit: Fit, shift: float = 0.0) -> Self:
+        items = {label: item.shifted(shift) for label, item in fit.items.items()}
+        return cls(fit.converged, fit.criteria, items, fit.unestimable)
+
+
 def position_effects(
     responses: Responses,
     positions: ArrayLike,
@@ -86,25 +101,22 @@ def position_effects(
     bands: the first position of each band. By default at most seven bands of equal width.
     """
     check_model(model)
-    position = _checked(positions, responses)
-    starts, band = _bands(position, bands)
+    starts, ends, band = _bands(_checked(positions, responses), bands)
     settings = Settings(model, priors, max_scores=dict(max_scores or {}))
     grouping = Grouping.of(groups, len(responses.persons))
     sample = Sample.whole(responses, settings, grouping, Facet(band, len(starts), by_item=False))
-    none = run(replace(sample, facet=None), _stage(progress, 0))
+    none = _Model.of(run(replace(sample, facet=None), _stage(progress, 0)))
     sample = sample.without(none.unestimable).screened()
     facet = cast(Facet, sample.facet)
     _check_bands(Cells.of(sample, facet), starts)
-    common = run(sample, _stage(progress, 1))
+    common, effects = _common(run(sample, _stage(progress, 1)))
     by_item = fit_cells(sample, replace(facet, by_item=True), _stage(progress, 2))
-    centre = float(common.posterior.parameters.effects.mean())
-    ends = [*(starts[1:] - 1).tolist(), int(position.max())]
     return PositionEffects(
         converged=none.converged and common.converged and by_item.fit.converged,
         bands=tuple(
-            map(Band, starts.tolist(), ends, np.bincount(facet.level).tolist(), _effects(common))
+            map(Band, starts.tolist(), ends.tolist(), np.bincount(facet.level).tolist(), effects)
         ),
-        items={label: item.shifted(centre) for label, item in common.items.items()},
+        items=common.items,
         item_effects=_item_effects(by_item, responses.items.tolist()),
         unestimable=common.unestimable,
         criteria=_criteria(none, common, by_item),
@@ -130,8 +142,8 @@ def _checked(positions: ArrayLike, responses: Responses) -> Indices:
     return whole
 
 
-def _bands(position: Indices, given: Sequence[int] | None) -> tuple[Indices, Indices]:
-    """The first position of each band that has answers, and each answer's band."""
+def _bands(position: Indices, given: Sequence[int] | None) -> tuple[Indices, Indices, Indices]:
+    """The first and last position of each band that has answers, and each answer's band."""
     lowest, highest = position.min(), position.max()
     if given is None:
         starts = np.arange(lowest, highest + 1, (highest - lowest) // DEFAULT_BANDS + 1)
@@ -149,7 +161,7 @@ def _bands(position: Indices, given: Sequence[int] | None) -> tuple[Indices, Ind
         raise CalibrationError(
             f"Position effects need answers in 2 to {MOST_BANDS} bands, not in {len(used)}."
         )
-    return starts[used], band
+    return starts[used], np.append(starts[used[1:]] - 1, highest), band
 
 
 def _check_bands(cells: Cells, starts: Indices) -> None:
@@ -172,12 +184,14 @@ def _stage(progress: Progress | None, stage: int) -> Progress | None:
     return None if progress is None else lambda share: progress((stage + share) / 3)
 
 
-def _effects(common: Fit) -> list[Effect]:
+def _common(common: Fit) -> tuple[_Model, list[Effect]]:
+    """The effects sum to 0, and the items take up their mean."""
     model, effects = common.posterior.model, common.posterior.parameters.effects
     contrasts = picking(model.places.effects, model.size)
     covariance = Covariance.of(common.posterior, contrasts[0] > 0)
     errors = covariance.errors(contrasts - contrasts.mean(axis=0))
-    return list(map(Effect.of, effects - effects.mean(), errors))
+    centre = float(effects.mean())
+    return _Model.of(common, centre), list(map(Effect.of, effects - centre, errors))
 
 
 def _item_effects(by_item: CellFit, labels: list[Label]) -> dict[Label, tuple[float | None, ...]]:
@@ -189,12 +203,12 @@ def _item_effects(by_item: CellFit, labels: list[Label]) -> dict[Label, tuple[fl
     return {labels[row]: tuple(centred[row]) for row in np.flatnonzero(answered)}
 
 
-def _criteria(none: Fit, common: Fit, by_item: CellFit) -> dict[PositionModel, Criteria]:
+def _criteria(none: _Model, common: _Model, by_item: CellFit) -> dict[PositionModel, Criteria]:
     """A cell with only right or only wrong answers is fitted perfectly, by one parameter."""
     base, used = none.criteria, by_item.cells.counts > 0
     effects = int(used.sum() - used.any(axis=1).sum())
     return {
         "none": base,
-        "common": Criteria(common.deviance, base.parameters + used.shape[1] - 1, base.n),
+        "common": Criteria(common.criteria.deviance, base.parameters + used.shape[1] - 1, base.n),
         "by_item": Criteria(by_item.fit.deviance, base.parameters + effects, base.n),
     }
