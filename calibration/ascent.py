@@ -122,7 +122,10 @@ def _move_populations(
     design, variance_of = model.populations.mean_design, model.populations.variance_of
     size, first, second = posterior.population_sums()
     _, variances = model.moments(new)
-    gradient, information = (first / variances) @ design, (design.T * (size / variances)) @ design
+    gradient, information = (
+        (first / variances) @ design,
+        model.populations.products(size / variances),
+    )
     if model.fixed_mean:
         gradient[0] += slopes @ pull[:, INTERCEPTS][:, 0]
         information[0, 0] += slopes**2 @ curvature[:, INTERCEPTS][:, 0]

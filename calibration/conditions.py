@@ -5,7 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 
+from calibration.design import compact
 from calibration.items import Floats
 from calibration.labels import Indices, index_labels, index_persons
 from calibration.parameters import Flags, Populations
@@ -38,13 +40,15 @@ class Grouping:
     def populations(self) -> tuple[Populations, Indices]:
         """One population for each combination of group and covariates, and the group of each."""
         group, of_person = np.arange(len(self.labels)), self.of_person
-        covariates = np.empty((len(group), 0))
+        design = np.eye(len(group))
+        design[:, 0] = 1
         if self.covariates is not None:
             table = np.column_stack([self.of_person, self.covariates])
             distinct, of_person = np.unique(table, axis=0, return_inverse=True)
-            group, covariates = distinct[:, 0].astype(np.intp), distinct[:, 1:]
-        design = np.column_stack([np.eye(len(self.labels))[group], covariates])
-        design[:, 0] = 1
+            group = distinct[:, 0].astype(np.intp)
+            # With a covariate such as age, each person may be a population.
+            parts = sparse.csr_array(design)[group], sparse.csr_array(distinct[:, 1:])
+            design = compact(sparse.hstack(parts, format="csr"))
         return Populations(of_person.ravel(), design, self._variances()[group]), group
 
     def _variances(self) -> Indices:

@@ -1,12 +1,13 @@
 """Standard errors from the inverse of the observed information."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from calibration.exceptions import CalibrationError
 from calibration.information import Information
-from calibration.inverses import Factored, Spectral, Undetermined
+from calibration.inverses import Factored, Grouped, Groups, Spectral, Undetermined
 from calibration.items import Floats, StandardErrors
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, Flags, steps_of
@@ -14,18 +15,22 @@ from calibration.posterior import Posterior
 
 ATTEMPTS = 5
 LARGEST_MATRIX = 15_000  # parameters, which take 1.8 GB
+MOST_GROUPED = 200_000_000  # numbers, which take 0.8 GB
+MOST_SPECTRAL_GROUPS = 32  # each brings large eigenvalues of its own
 
 
 @dataclass(frozen=True)
 class Covariance:
     """Of all the model's parameters: 0 for one that is fixed, and NaN for one that is unknown."""
 
-    inverse: Factored | Spectral
+    inverse: Factored | Grouped | Spectral
     estimated: Flags
     unknown: Flags  # parameters that are free, but have no error
 
     @classmethod
-    def of(cls, posterior: Posterior, redundant: Flags | None = None) -> Self:
+    def of(
+        cls, posterior: Posterior, redundant: Flags | None = None, groups: Groups | None = None
+    ) -> Self:
         """`redundant` marks parameters that others can stand in for, and that are held fixed."""
         model, vector = posterior.model, posterior.vector
         free = model.free if redundant is None else model.free & ~redundant
@@ -35,8 +40,7 @@ class Covariance:
                 break
             information = Information.of(posterior, estimated)
             try:
-                spectral = Spectral.of(information) if _is_costly(information) else None
-                return cls(spectral or Factored.of(information), estimated, free & ~estimated)
+                return cls(_invert(information, estimated, groups), estimated, free & ~estimated)
             except Undetermined as undetermined:
                 # The other parameters get errors given the whole of these items.
                 culprits = np.zeros(model.size, dtype=bool)
@@ -67,8 +71,21 @@ class Covariance:
         return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, np.sqrt(variances))
 
 
-def _is_costly(information: Information) -> bool:
-    return information.is_scattered or len(information.block) > LARGEST_MATRIX
+def _invert(
+    information: Information, estimated: Flags, groups: Groups | None
+) -> Factored | Grouped | Spectral:
+    groups = groups and replace(groups, of_parameter=groups.of_parameter[estimated])
+    large = groups.entries > MOST_GROUPED if groups else len(information.block) > LARGEST_MATRIX
+    few = not groups or groups.of_person.max() < MOST_SPECTRAL_GROUPS
+    if few and (large or information.is_scattered) and (spectral := Spectral.of(information)):
+        return spectral
+    if groups and large:
+        raise CalibrationError(
+            f"The standard errors of {len(information.posterior.model.max_scores):,} items in "
+            f"{groups.of_person.max() + 1} groups would take too much memory. "
+            "Compare fewer groups at a time."
+        )
+    return Grouped.of(information, groups) if groups else Factored.of(information)
 
 
 def picking(parameters: Indices, size: int) -> Floats:

@@ -9,6 +9,7 @@ from scipy.special import chdtrc
 
 from calibration.comparison import Criteria
 from calibration.conditions import Facet, Grouping
+from calibration.design import sum_rows
 from calibration.dif_contrasts import Contrasts
 from calibration.estimator import Progress
 from calibration.exceptions import CalibrationError, Label
@@ -110,7 +111,8 @@ def _covariate_columns(
     if not covariates:
         return names, None
     answering = np.bincount(responses.person, minlength=len(responses.persons)) > 0
-    table = np.eye(len(grouping.labels))[grouping.of_person]
+    table, group = np.empty((len(answering), 0)), grouping.of_person[answering]
+    sizes = np.bincount(group).clip(1)
     for name, values in covariates.items():
         levels, index = index_persons(values, f"The covariate {name}", len(responses.persons))
         present = np.unique(index[answering])[1:]
@@ -123,12 +125,15 @@ def _covariate_columns(
             names += [(name, level) for level in levels[present].tolist()]
             columns = index[:, None] == present
         table = np.column_stack([table, columns])
-        if np.linalg.matrix_rank(table[answering].T @ table[answering]) < table.shape[1]:
+        within = table[answering]
+        within /= np.linalg.norm(within, axis=0).clip(1e-300)
+        within -= (sum_rows(within, group, len(sizes)) / sizes[:, None])[group]
+        if (np.linalg.eigvalsh(within.T @ within) < 1e-10).any():
             raise CalibrationError(
                 f"The covariate {name} cannot be told apart from the groups and the other "
                 "covariates. Leave it out."
             )
-    return names, table[:, len(grouping.labels) :]
+    return names, table
 
 
 def _by_group(responses: Responses, grouping: Grouping) -> Facet:

@@ -18,6 +18,7 @@ from calibration.runs import run
 from calibration.screening import Sample, extremes, tally
 
 FacetModel = Literal["rasch", "2pl"]
+MOST_CELLS = 150_000  # whose curves take about 1 GB
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ def fit_cells(sample: Sample, facet: Facet, progress: Progress | None) -> CellFi
     Their effect would be infinite and their likelihood 1, so nothing else changes.
     """
     responses, cells = sample.responses, Cells.of(sample, facet)
+    if cells.mixed.sum() > MOST_CELLS:
+        raise CalibrationError(
+            f"An effect for each item in each group or band makes {cells.mixed.sum():,} effects, "
+            f"and a model takes {MOST_CELLS:,}. Choose fewer than {facet.levels} groups or bands."
+        )
     fit = run(
         replace(sample, facet=facet).select(cells.mixed[responses.item, facet.level]), progress
     )

@@ -4,6 +4,7 @@ It is the information that known abilities would give, less what is lost by not 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy import sparse
 from calibration.ascent import shift_derivative
 from calibration.items import Floats
 from calibration.labels import Indices
-from calibration.missing_information import Terms, subtract_missing_information
+from calibration.missing_information import Persons, Terms, subtract_missing_information
 from calibration.parameters import INTERCEPTS, SLOPE, Flags
 from calibration.posterior import Posterior
 
@@ -52,10 +53,19 @@ class Information:
             and design.booklets.shape[0] > SCATTERED_SHARE * design.persons
         )
 
-    def dense(self) -> Floats:
-        matrix = self.complete.toarray()
-        subtract_missing_information(self.posterior, self.terms, matrix)
+    def dense(self, columns: Indices, members: Flags) -> Floats:
+        """Less only the missing information of `members`, whose answers need no other column."""
+        matrix, place = self.complete[columns][:, columns].toarray(), np.zeros_like(self.block)
+        place[columns] = np.arange(len(columns))
+        order = self._persons.order
+        subtract_missing_information(
+            self._persons, order[members[order]], self.terms, place, matrix
+        )
         return matrix
+
+    @cached_property
+    def _persons(self) -> Persons:
+        return Persons(self.posterior)
 
 
 def _owners(posterior: Posterior) -> Indices:
@@ -101,19 +111,19 @@ def _terms(posterior: Posterior, column: Indices, cell_columns: Indices) -> Term
 
 def _population_terms(posterior: Posterior, column: Indices) -> tuple[Indices, Indices, Floats]:
     model = posterior.model
-    design, columns = model.populations.mean_design, model.split(column)
-    places = np.column_stack(
-        [
-            np.where(design != 0, columns.means, -1),
-            columns.log_variances[model.populations.variance_of],
-        ]
-    )
-    population, place = np.nonzero(places >= 0)
-    means, variances = (moment[population, None] for moment in model.moments(posterior.parameters))
-    distance = posterior.nodes - means
-    of_mean = place < design.shape[1]
-    factor = np.where(of_mean[:, None], design[population, place * of_mean, None], distance / 2)
-    return population, places[population, place], factor * distance / variances
+    design, columns = sparse.coo_array(model.populations.mean_design), model.split(column)
+    variance_of = model.populations.variance_of
+    population = np.append(design.row, np.arange(len(variance_of)))
+    place = np.append(columns.means[design.col], columns.log_variances[variance_of])
+    used = np.flatnonzero(place >= 0)
+    used = used[population[used].argsort(kind="stable")]
+    means, variances = model.moments(posterior.parameters)
+    distance = np.subtract(posterior.nodes, means[population[used], None], dtype=np.float32)
+    base = distance / variances[population[used], None].astype(np.float32)
+    of_mean = used < design.nnz
+    base[of_mean] *= design.data[used[of_mean], None]
+    base[~of_mean] *= distance[~of_mean] / 2
+    return population[used], place[used], base
 
 
 def _of_items(posterior: Posterior, column: Indices, cell_columns: Indices) -> list[Entries]:
@@ -133,15 +143,15 @@ def _of_items(posterior: Posterior, column: Indices, cell_columns: Indices) -> l
 
 def _of_populations(posterior: Posterior, column: Indices) -> list[Entries]:
     model = posterior.model
-    design, columns = model.populations.mean_design, model.split(column)
+    design, columns = sparse.coo_array(model.populations.mean_design), model.split(column)
     size, first, second = posterior.population_sums()
     _, variances = model.moments(posterior.parameters)
     means, spread = columns.means, columns.log_variances[model.populations.variance_of]
-    cross = design.T * (first / variances)
+    cross = design.data * (first / variances)[design.row]
     return [
-        _entries(means[:, None], means, (design.T * (size / variances)) @ design),
-        _entries(means[:, None], spread, cross),
-        _entries(spread, means[:, None], cross),
+        _entries(means[:, None], means, model.populations.products(size / variances)),
+        _entries(means[design.col], spread[design.row], cross),
+        _entries(spread[design.row], means[design.col], cross),
         _entries(spread, spread, second / (2 * variances)),
     ]
 

@@ -1,4 +1,4 @@
-"""Two ways to invert the observed information, of which neither forms the inverse."""
+"""Three ways to invert the observed information, of which none forms the inverse."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +10,8 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from calibration.information import Information
 from calibration.items import Floats
 from calibration.labels import Indices
-from calibration.missing_information import Gradients
+from calibration.missing_information import Gradients, Singles
+from calibration.threads import slices
 
 LARGE = 0.4  # eigenvalues of E from this size on are found one by one
 WIDTHS = (8, 16, 32, 64)
@@ -30,21 +31,91 @@ class Undetermined(Exception):
 class Factored:
     """The inverse is root·rootᵀ. Time grows with the cube of its size, memory with the square."""
 
-    root: Floats
+    root: Floats | Singles
 
     @classmethod
     def of(cls, information: Information) -> Self:
-        root, failed = dpotrf(information.dense().T, lower=True, overwrite_a=True)
-        if failed:
-            raise Undetermined(np.array([failed - 1]))
-        return cls(dtrtri(root, lower=True, overwrite_c=True)[0].T)
+        columns = np.arange(len(information.block))
+        everyone = np.ones(information.posterior.design.persons, dtype=bool)
+        return cls(_root_of_inverse(information.dense(columns, everyone), columns))
 
     def blocks(self, columns: Indices) -> Floats:
-        chunks = np.array_split(columns, 1 + columns.size * len(self.root) // 4_000_000)
+        chunks = np.array_split(columns, 1 + columns.size * self.root.shape[1] // 4_000_000)
         return np.concatenate([(rows := self.root[each]) @ rows.swapaxes(1, 2) for each in chunks])
 
-    def times(self, vectors: Floats) -> Floats:
+    def times(self, vectors: Floats | Singles) -> Floats:
         return self.root @ (self.root.T @ vectors)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Each person's group, and for each parameter the one group that it concerns, or else −1."""
+
+    of_person: Indices
+    of_parameter: Indices
+
+    @property
+    def entries(self) -> int:
+        """How many numbers `Grouped` holds."""
+        shared, *own = np.bincount(self.of_parameter + 1).tolist()
+        return sum(size**2 for size in own) + shared * len(self.of_parameter)
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """For parameters of which most concern one group, as in DIF. It is exact, like `Factored`.
+
+    Given the shared parameters the groups are independent, so each is inverted by itself, and
+    time and memory grow in step with their number. `shared` is what the shared parameters add.
+    """
+
+    own: list[tuple[Indices, Singles]]  # each group's columns, and the root of their inverse
+    shared: Factored
+
+    @classmethod
+    def of(cls, information: Information, groups: Groups) -> Self:
+        shared = np.flatnonzero(groups.of_parameter < 0)
+        complete = information.complete[shared][:, shared].toarray()
+        loadings = np.zeros((len(groups.of_parameter), len(shared)), np.float32)
+        loadings[shared, np.arange(len(shared))] = 1
+        own, schur = [], complete.copy()
+        for group in np.unique(groups.of_person):
+            columns = np.flatnonzero(groups.of_parameter == group)
+            matrix = information.dense(np.append(columns, shared), groups.of_person == group)
+            ours, theirs = slice(len(columns)), slice(len(columns), None)
+            root = _root_of_inverse(matrix[ours, ours], columns)
+            pull = root.T @ matrix[ours, theirs]
+            schur += matrix[theirs, theirs] - complete - pull.T @ pull
+            loadings[columns] = -root @ pull
+            own.append((columns, root.astype(np.float32)))
+        root = _root_of_inverse(schur, shared).astype(np.float32)
+        for some in slices(len(loadings), 1000):  # in place, as this may be the largest array
+            loadings[some] = loadings[some] @ root
+        return cls(own, Factored(loadings))
+
+    def blocks(self, columns: Indices) -> Floats:
+        """Each row of `columns` must hold at most one parameter of each group."""
+        variances = np.zeros(len(self.shared.root))
+        for own, root in self.own:
+            variances[own] = np.vecdot(root, root)
+        return self.shared.blocks(columns) + variances[columns, None] * np.eye(columns.shape[1])
+
+    def times(self, vectors: Floats) -> Floats:
+        singles = vectors.astype(np.float32)
+        product = self.shared.times(singles).astype(float)
+        for own, root in self.own:
+            product[own] += root @ (root.T @ singles[own])
+        return product
+
+
+def _root_of_inverse(matrix: Floats, columns: Indices) -> Floats:
+    """May overwrite `matrix`, which is the information of `columns`."""
+    if not matrix.size:
+        return matrix
+    root, failed = dpotrf(matrix.T, lower=True, overwrite_a=True)
+    if failed:
+        raise Undetermined(columns[[failed - 1]])
+    return dtrtri(root, lower=True, overwrite_c=True)[0].T
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ precision, which doubles the speed, and are summed in double.
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,7 +18,7 @@ from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, SLOPE
 from calibration.posterior import Posterior
-from calibration.threads import in_threads, slices
+from calibration.threads import MOST_THREADS, in_threads, slices
 
 Singles = NDArray[np.float32]
 Factors = list[tuple[sparse.csr_array, sparse.csc_array]]  # each G with its transpose
@@ -61,7 +60,7 @@ class Terms:
 class Projections(NamedTuple):
     """Those of some persons' gradients, term by term. Shorter tests are padded with zeros."""
 
-    column: NDArray[np.int32]  # persons × terms
+    column: NDArray[np.integer]  # persons × terms
     values: Singles  # degrees × persons × terms
 
     def matrices(self, size: int) -> list[sparse.csr_array]:
@@ -72,27 +71,26 @@ class Projections(NamedTuple):
             sparse.csr_array((each.flatten(), *places), (persons, size)) for each in self.values
         ]
 
-    def own_products(self, block: Indices, slot: Indices) -> Floats:
-        """Parameters × slots: the entries within each block, those off the diagonal on one side."""
-        (column, values), width = self, slot.max() + 1
-        sums = np.zeros(len(block) * width)
+    def add_own_products(self, sums: Floats, block: Indices, slot: Indices, most: int) -> None:
+        """`sums` is parameters × slots: the entries within each block, those off the diagonal on
+        one side. An answer has at `most` so many terms."""
+        (column, values), width = self, sums.shape[1]
         blocks, slots, places = block.take(column), slot.take(column), column * width
         # A person's terms for one item are neighbours.
-        for gap in range(min(width, column.shape[1]) if len(values) else 0):
+        for gap in range(min(most, column.shape[1]) if len(values) else 0):
             left, right = slice(column.shape[1] - gap), slice(gap, None)
             products = np.einsum("dpt,dpt->pt", values[:, :, left], values[:, :, right])
             if gap:
                 products *= 2 * (blocks[:, left] == blocks[:, right])
             entries = places[:, left] + slots[:, right]
-            sums += np.bincount(entries.ravel(), products.ravel(), len(sums))
-        return sums.reshape(-1, width)
+            np.add.at(sums.reshape(-1), entries.ravel(), products.astype(float).ravel())
 
 
 @dataclass(frozen=True)
 class Gradients:
     """The missing information as a sum of products GᵀG, of which only the factors are held.
 
-    Degrees above `HELD_DEGREES` matter only within an item. `own` has the `own_products` of the
+    Degrees above `HELD_DEGREES` matter only within an item. `own` has the own products of the
     degrees that are held, and `own_rest` those of the others.
     """
 
@@ -102,49 +100,55 @@ class Gradients:
 
     @classmethod
     def of(cls, posterior: Posterior, terms: Terms, block: Indices, slot: Indices) -> Self:
-        persons = _Persons(posterior)
+        persons, most = Persons(posterior), min(terms.counts.max(), slot.max() + 1)
 
-        def part(some: slice) -> tuple[Factors, Floats, Floats]:
-            column, values = _project(*persons[some], terms)
-            held, rest = (Projections(column, each) for each in np.split(values, [HELD_DEGREES]))
-            factors = [(matrix, matrix.T) for matrix in held.matrices(len(block))]
-            return factors, held.own_products(block, slot), rest.own_products(block, slot)
+        def part(members: Indices) -> tuple[Factors, Floats, Floats]:
+            factors: Factors = []
+            own, own_rest = np.zeros((2, len(block), slot.max() + 1))
+            for some in slices(len(members), 4 * CHUNK):
+                column, values = _project(*persons[members[some]], terms)
+                held, rest = (Projections(column, v) for v in np.split(values, [HELD_DEGREES]))
+                factors += [(matrix, matrix.T) for matrix in held.matrices(len(block))]
+                held.add_own_products(own, block, slot, most)
+                rest.add_own_products(own_rest, block, slot, most)
+            return factors, own, own_rest
 
-        parts = in_threads(part, slices(posterior.design.persons, 4 * CHUNK))
+        count = min(1 + len(persons.order) // (4 * CHUNK), MOST_THREADS)
+        parts = in_threads(part, np.array_split(persons.order, count))
         factors, own, own_rest = zip(*parts, strict=True)
         return cls(list(factors), reduce(np.add, own), reduce(np.add, own_rest))
 
     def times(self, vectors: Floats) -> Floats:
         singles = vectors.astype(np.float32, order="C")
 
-        def product(some: slice) -> Floats:
-            pairs = chain.from_iterable(self.factors[some])
+        def product(pairs: Factors) -> Floats:
             return sum((gt @ (g @ singles) for g, gt in pairs), np.zeros(vectors.shape))
 
-        chunks = len(self.factors)
-        return reduce(np.add, in_threads(product, slices(chunks, 1 + chunks // 8)))
+        return reduce(np.add, in_threads(product, self.factors))
 
 
-def subtract_missing_information(posterior: Posterior, terms: Terms, matrix: Floats) -> None:
-    """`matrix` is square and in C order."""
-    persons = _Persons(posterior)
-    for some in slices(posterior.design.persons, CHUNK):
-        answers, basis = persons[some]
+def subtract_missing_information(
+    persons: "Persons", members: Indices, terms: Terms, place: Indices, matrix: Floats
+) -> None:
+    """That of `members`. `matrix` is square and in C order, and has each column at its `place`."""
+    for some in slices(len(members), CHUNK):
+        answers, basis = persons[members[some]]
         uses = np.bincount(answers.indices, minlength=terms.cells)
         present = np.flatnonzero(uses[terms.cell])
         if len(present) <= DENSE_WITHIN * (uses @ terms.counts) / answers.shape[0]:
-            column = terms.column[present]
+            column = place[terms.column[present]]
             row, products = column[:, None], _dense_products(answers, basis, terms, present)
         else:
-            stacked = sparse.vstack(_project(answers, basis, terms).matrices(len(matrix)))
+            columns, values = _project(answers, basis, terms)
+            stacked = sparse.vstack(Projections(place[columns], values).matrices(len(matrix)))
             entries = (stacked.T @ stacked).tocoo()
             row, column, products = entries.row.astype(np.intp), entries.col, entries.data
         places = row * len(matrix) + column
         np.subtract.at(matrix.reshape(-1), places.ravel(), products.astype(float).ravel())
 
 
-class _Persons:
-    """In an order in which neighbours share a booklet, or at least a test length."""
+class Persons:
+    """Neighbours in `order` share a booklet, or at least a test length."""
 
     def __init__(self, posterior: Posterior) -> None:
         design, count = posterior.design, posterior.design.persons
@@ -152,12 +156,11 @@ class _Persons:
         marked = with_values(design.answers, design.answers.data + 1)
         self._marked = sparse.hstack([marked, sparse.csr_array(members)], format="csr")
         alike = np.diff(marked.indptr) if design.booklet is None else design.booklet
-        self._order = np.argsort(alike, kind="stable")
+        self.order = np.argsort(alike, kind="stable")
         self._posterior, self._degree = posterior, _degree(posterior)
 
-    def __getitem__(self, some: slice) -> tuple[sparse.csr_array, Singles]:
+    def __getitem__(self, persons: Indices) -> tuple[sparse.csr_array, Singles]:
         """Their scores plus 1, with their population as a further cell; and their `_basis`."""
-        persons = self._order[some]
         return self._marked[persons], _basis(self._posterior, persons, self._degree)
 
 

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
+from calibration.design import Matrix
 from calibration.items import Floats, Item
 from calibration.labels import Indices
 from calibration.priors import Priors
@@ -39,8 +41,13 @@ class Parameters(NamedTuple):
 @dataclass(frozen=True)
 class Populations:
     of_person: Indices
-    mean_design: Floats  # populations × coefficients; the first column is all ones
+    mean_design: Matrix  # populations × coefficients; the first column is all ones
     variance_of: Indices  # for each population
+
+    def products(self, weights: Floats) -> Floats:
+        """Coefficients × coefficients: the design's cross products, with a weight for each row."""
+        products = (self.mean_design.T * weights) @ self.mean_design
+        return products.toarray() if sparse.issparse(products) else products
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,38 @@ def test_covariates_are_main_effects(rng):
         assert effects[name].estimate == approx(truth, abs=3 * effects[name].se)
 
 
+@pytest.mark.parametrize("model", ["rasch", "2pl"])
+@pytest.mark.parametrize("options", [{}, {"common_variance": True}])
+def test_errors_group_by_group_equal_those_of_the_whole_matrix(rng, monkeypatch, model, options):
+    groups, age = np.arange(1500) % 20, rng.normal(size=1500)
+    responses = Responses.from_wide(answers_with_dif(rng, rng.normal(age / 3), groups == 2, model))
+
+    def errors():
+        found = dif(responses, groups, covariates={"age": age}, model=model, **options)
+        effects = [e for item in found.items.values() for e in item.differences.values()]
+        effects += (found.group_effects | found.covariate_effects).values()
+        return [effect.se for effect in effects] + [item.p for item in found.items.values()]
+
+    grouped = errors()
+    monkeypatch.setattr("calibration.dif_contrasts._groups", lambda _: None)
+    assert None not in grouped
+    assert grouped == approx(errors(), rel=1e-3)  # sums in single precision
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("facets.MOST_CELLS", "320 effects, and a model takes 100. Choose fewer than 40 groups"),
+        ("covariance.MOST_GROUPED", "8 items in 40 groups would take too much memory"),
+    ],
+)
+def test_a_model_too_large_for_memory_is_refused(rng, monkeypatch, limit, message):
+    monkeypatch.setattr(f"calibration.{limit}", 100)
+    responses = Responses.from_wide(answer(rng, make_items(rng, 8), rng.normal(size=4000)))
+    with pytest.raises(CalibrationError, match=message):
+        dif(responses, np.arange(4000) % 40)
+
+
 def test_items_that_cannot_be_compared_are_labelled(rng):
     focal = np.arange(600) % 2 == 1
     table = answers_with_dif(rng, rng.normal(size=600), focal)
