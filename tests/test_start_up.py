@@ -1,6 +1,5 @@
 """What every command pays for before it does its own work."""
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,15 +22,14 @@ for line in sys.stdin:
         sys.exit(f"itembank {line.strip()} loads {loaded}")
 """
 OF_A_BANK = ("items", "tasks", "runs", "pools", "simulations", "rights", "configure")
-LISTING = ["", "help", "help dif", "version", "restore stored.zip", "banks", "users", "verify"]
+LISTING = ["", "help", "help dif", "version", "banks", "users", "verify"]
 LISTING += [f"{name} demo" for name in (*OF_A_BANK, "framework")]
 LISTING += ["coverage demo --domain M", "scale demo --domain M"]
 
 
 def test_no_command_that_only_lists_loads_a_numerical_library(installation):
-    shutil.copy(
-        Path(__file__).parent / "backups/stored/0.1.0.zip", installation.folder / "stored.zip"
-    )
+    restored = installation.call("restore", str(Path(__file__).parent / "backups/stored/0.1.0.zip"))
+    assert restored.returncode == 0
     done = subprocess.run(
         [sys.executable, "-c", SCRIPT],
         input="\n".join(LISTING),
