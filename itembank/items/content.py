@@ -74,9 +74,13 @@ class Content(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
         return (*self.pages, self.question, self.instruction, *self.rows, *self.options)
 
     @property
+    def stem(self) -> str:
+        """The HTML before the options."""
+        return "<br>".join((*self.pages, self.question, self.instruction, *self.rows))
+
+    @property
     def text(self) -> str:
-        """The words before the options."""
-        return markup.plain("<br>".join((*self.pages, self.question, self.instruction, *self.rows)))
+        return markup.plain(self.stem)
 
     @property
     def media(self) -> set[str]:

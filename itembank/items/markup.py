@@ -99,7 +99,8 @@ _TEXT = r"[^<>&\x00-\x1f\xa0\ufeff\ufffe\uffff]*+"
 _BARE = re.compile(f"(?:<p>{_TEXT}</p>)+|{_TEXT}")
 _EMPTY_LINE = re.compile(r"(?:\r?\n\s*){2,}")
 _OPERAND = re.compile(r"[\w.,]*|.|\([^()]*\)")  # needs no brackets around it
-_SIGNS = {"mfrac": ("", "/"), "msup": ("", "^"), "msqrt": ("√", "")}
+_FORMS = {"mfrac": "{}/{}", "msup": "{}^{}", "msubsup": "{}{}^{}", "mroot": "{}^(1/{})"}
+_RAISED = re.compile("<sup>(.*?)</sup>", re.DOTALL)
 
 
 def printable(text: str) -> str:
@@ -127,21 +128,30 @@ def sanitise(html: str) -> str:
 
 
 def plain(html: str) -> str:
-    """The words alone, for search and lists. Formulas come out in one line, such as x^2/4."""
+    """The words alone, to search and compare. Formulas come out in one line, such as x^2/4."""
     text = html.replace("<p>", " ").replace("</p>", " ").replace("<br>", " ")
     if "<" not in text:
         return one_line(unescape(text))
     return " ".join(_words(lxml.html.fragment_fromstring(printable(html), "div")).split())
 
 
+def legible(html: str) -> str:
+    """`plain` for people to read, to whom 10<sup>3</sup> must not show as 103."""
+    return plain(_RAISED.sub(lambda raised: "^" + escape(_operand(plain(raised[1]))), html))
+
+
+def _operand(text: str) -> str:
+    return text if _OPERAND.fullmatch(text) else f"({text})"
+
+
 def _words(element: Any) -> str:
     if element.tag == "annotation" or not isinstance(element.tag, str):
         return ""
     parts = [_words(child) + (child.tail or "") for child in element]
-    if element.tag in _SIGNS:
-        opening, between = _SIGNS[element.tag]
-        simple = (part if _OPERAND.fullmatch(part) else f"({part})" for part in parts)
-        return opening + between.join(simple)
+    if element.tag == "msqrt":
+        return "√" + "".join(map(_operand, parts))
+    if (form := _FORMS.get(element.tag)) and form.count("{}") == len(parts):
+        return form.format(*map(_operand, parts))
     text = (element.text or "") + "".join(parts)
     return f" {text} " if element.tag in _BLOCKS else text
 

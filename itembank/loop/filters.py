@@ -1,6 +1,6 @@
 """The filters on a bank's item list, shared by its page, the API and the command."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import partial
 from typing import Any
@@ -254,11 +254,20 @@ class ItemFilter(filters.FilterSet):
 
 
 def filters_in(query: str) -> dict[str, str]:
-    """From a text such as "domain=M&tag=old". One without a value would widen the list."""
-    pairs = parse_qsl(query, keep_blank_values=True)
-    if bare := [name for name, value in pairs if not value] or ([] if pairs else [query]):
-        raise Refusal(gettext("The filter “{name}” has no value.").format(name=bare[0][:80]))
-    return dict(pairs)
+    """From a text such as "domain=M&tag=old"."""
+    return one_value_each(parse_qsl(query, keep_blank_values=True) or [(query, "")])
+
+
+def one_value_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """A filter without a value, or a second value in place of the first, would widen the list."""
+    given: dict[str, str] = {}
+    for name, value in pairs:
+        if not value.strip():
+            raise Refusal(gettext("The filter “{name}” has no value.").format(name=name[:80]))
+        if given.setdefault(name, value) != value:
+            message = gettext("The filter “{name}” is given twice. It takes one value.")
+            raise Refusal(message.format(name=name[:80]))
+    return given
 
 
 def in_need(bank: Bank, versions: VersionQuerySet, need: str) -> VersionQuerySet:

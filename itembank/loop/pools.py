@@ -11,7 +11,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank, Domain
 from itembank.errors import Refusal
 from itembank.items.models import ItemVersion
-from itembank.loop.filters import ItemFilter
+from itembank.loop.filters import ItemFilter, one_value_each
 from itembank.pools.blueprints import Blueprint
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.models import Pool
@@ -24,10 +24,10 @@ def save_pool(actor: Actor, name: str, wanted: Definition, revision: int | None 
     query = wanted.query.strip()
     query = urlsplit(query).query if query.startswith(("http:", "https:", "/", "?")) else query
     try:
-        given = dict(parse_qsl(query, keep_blank_values=True, strict_parsing=True))
+        pairs = parse_qsl(query, strict_parsing=True)
     except ValueError:
         raise Refusal(_("A filter looks like tag=algebra&b_max=1.")) from None
-    given = {"domain": wanted.domain.code} | {k: v for k, v in given.items() if v and k != "sort"}
+    given = {"domain": wanted.domain.code} | one_value_each(p for p in pairs if p[0] != "sort")
     chosen = ItemFilter.of_view(actor, wanted.domain.bank, given)
     _matching(chosen, wanted.domain)
     chosen.data.pop("domain")

@@ -1,10 +1,12 @@
 """Item versions as plain data, for lists of any length."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from django.db.models import F
+import msgspec
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 
 from itembank.items import markup
 from itembank.items.content import Content
@@ -31,32 +33,46 @@ _COLUMNS = {
     "holder": "item__rights__holder",
     "saved_at": "saved_at",
 }
+_OUTLINE = ("id", "source_id", "title", "status", "format")
+_BATCH = 5000
+_CONTENT = msgspec.json.Decoder(Content)
+
+
+def outlines(keys: Iterable[int]) -> Iterator[Summary]:
+    """The same order and names as `summaries`, with just what a line of a list shows."""
+    for batch in batches(keys, _BATCH):
+        yield from _rows(batch, {name: _COLUMNS[name] for name in _OUTLINE})
 
 
 def summaries(keys: Iterable[int]) -> Iterator[Summary]:
     """In the order of the versions' keys, with four queries for each 5,000."""
-    for batch in batches(keys, 5000):
-        versions = ItemVersion.objects.filter(pk__among=batch)
-        rows = {r[0]: r[1:] for r in versions.values_list("pk", "item", "data", *_COLUMNS.values())}
-        tags, fields = _attributes([row[0] for row in rows.values()])
-        records = ParameterRecord.objects.filter(version__among=batch, adoptions__is_current=True)
-        parameters = {r.pop("key"): r for r in records.values(*PARAMETERS, key=F("version"))}
-        for key in batch:
-            item, data, *columns = rows[key]
-            yield dict(zip(_COLUMNS, columns, strict=True)) | {
-                **_wording(Content.from_json(data)),
-                "parameters": parameters.get(key),
-                "tags": tags[item],
-                "custom_fields": fields[item],
-            }
+    # As text, the content is decoded and checked in one step.
+    columns = _COLUMNS | {"item": "item", "content": Cast("data", TextField())}
+    for batch in batches(keys, _BATCH):
+        rows = _rows(batch, columns)
+        tags, fields = _attributes([row["item"] for row in rows])
+        for row in rows:
+            item = row.pop("item")
+            row |= _wording(_CONTENT.decode(row.pop("content")))
+            row["tags"], row["custom_fields"] = tags[item], fields[item]
+            yield row
+
+
+def _rows(keys: list[int], columns: Mapping[str, Any]) -> list[Summary]:
+    versions = ItemVersion.objects.filter(pk__among=keys).values_list(*columns.values(), "pk")
+    rows = {row[-1]: dict(zip(columns, row, strict=False), parameters=None) for row in versions}
+    records = ParameterRecord.objects.filter(version__among=keys, adoptions__is_current=True)
+    for record in records.values(*PARAMETERS, key=F("version")):
+        rows[record.pop("key")]["parameters"] = record
+    return [rows[key] for key in keys]
 
 
 def _wording(content: Content) -> Summary:
     response = content.response
     return {
         "pages": len(content.pages),
-        "text": content.text,
-        "options": [markup.plain(option) for option in content.options],
+        "text": markup.legible(content.stem),
+        "options": [markup.legible(option) for option in content.options],
         "key": response.key_list if response else [],
         "key_text": response.key_text if response else "",
     }

@@ -66,12 +66,20 @@ def test_the_items_of_a_filter_are_edited_but_not_in_a_dry_run(command, bank, ma
     assert found(bank, tag="old", band="2", field_year_min="9") == [train]
 
 
-@pytest.mark.parametrize("where", ["draft", "status=", "&", "statu=draft"])
+@pytest.mark.parametrize(
+    "where", ["draft", "status=", "&", "statu=draft", "search= ", "status=retired&status=draft"]
+)
 def test_a_mistyped_filter_retires_nothing(command, maths, where):
     version = write(maths)
     with pytest.raises(CommandError, match="filter"):
         command("edit-items", "main", "--where", where, "--retire", "Old")
     assert version.item.latest.status == Status.DRAFT
+
+
+def test_a_field_without_a_value_does_not_list_everything(command, bank):
+    add_field(bank, "Topic", "text")
+    with pytest.raises(CommandError, match="“field_topic” has no value"):
+        command("items", "main", "--field", "Topic")
 
 
 def test_a_spreadsheet_replaces_no_file(command, maths, tmp_path):

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
 from django.utils.translation import ngettext
 
@@ -7,8 +8,9 @@ from itembank.accounts.actors import OPERATOR
 from itembank.api.shapes.items import describe_items
 from itembank.commands.base import BankCommand, Result, write_new
 from itembank.items.models import CustomField
-from itembank.loop.filters import ItemFilter
+from itembank.loop.filters import ItemFilter, one_value_each
 from itembank.loop.list_files import list_as_xlsx
+from itembank.loop.summaries import outlines
 
 
 class Command(BankCommand):
@@ -31,13 +33,18 @@ class Command(BankCommand):
             "--xlsx", type=Path, metavar="FILE", help="also write a new spreadsheet"
         )
 
+    def prepare(self, options: dict[str, Any]) -> None:
+        super().prepare(options)
+        # Most of the work goes into the wording, which the table does not show.
+        self.describe = describe_items if options["json"] else outlines
+
     def run(self, field: list[str], xlsx: Path | None, **filters: str | None) -> Result:
-        for name, _sign, value in (text.partition("=") for text in field):
-            filters[CustomField(name=name).key] = value
+        given = (text.partition("=") for text in field)
+        filters |= one_value_each((CustomField(name=name).key, value) for name, _is, value in given)
         chosen = ItemFilter.of_view(OPERATOR, self.bank, filters)
         if xlsx:
             write_new(xlsx, list_as_xlsx(OPERATOR, chosen))
-        return {"items": describe_items(chosen.keys())}
+        return {"items": list(self.describe(chosen.keys()))}
 
     def show(self, result: Result) -> None:
         rows = [item | (item["parameters"] or {}) for item in result["items"]]
