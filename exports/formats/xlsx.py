@@ -112,4 +112,4 @@ def _parameters(estimate: Estimate) -> dict[str, Any]:
 def _text(html: str) -> str:
     html = _FORMULA.sub(lambda match: rf"\({match[1]}\)", html)
     html = _RECORDING.sub(lambda match: f" [{': '.join(filter(None, match.groups()))}] ", html)
-    return markup.plain(_PICTURE.sub(lambda match: f" [{match[1] or 'picture'}] ", html))
+    return markup.legible(_PICTURE.sub(lambda match: f" [{match[1] or 'picture'}] ", html))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.timezone import localdate
+
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.permissions import Can, require
@@ -37,7 +39,7 @@ def _row(item: Summary, fields: list[CustomField]) -> list[Any]:
         ", ".join(item["tags"]),
         *(_cell(field, values.get(field.name)) for field in fields),
         *(item[name] for name in ("status", "format", "text", "key_text", "holder")),
-        item["saved_at"].date().isoformat(),
+        localdate(item["saved_at"]).isoformat(),
         *(parameters.get(name) for name in _PARAMETERS),
     ]
 

@@ -73,7 +73,13 @@ def test_text_that_skips_the_parser_is_what_the_parser_would_give(text, wrapped)
 
 
 @pytest.mark.parametrize(
-    ("latex", "line"), [("(x+3)^2", "(x+3)^2"), (r"\frac{(a)+(b)}{2}", "((a)+(b))/2")]
+    ("latex", "line"),
+    [
+        ("(x+3)^2", "(x+3)^2"),
+        (r"\frac{(a)+(b)}{2}", "((a)+(b))/2"),
+        (r"\sqrt[3]{8}", "8^(1/3)"),
+        ("x_1^2", "x1^2"),
+    ],
 )
 def test_a_formula_keeps_its_meaning_in_one_line(latex, line):
     assert markup.plain(markup.formula(latex, False)) == line

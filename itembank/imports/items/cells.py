@@ -1,7 +1,7 @@
 """Laying a table row's cells over an item's content. What the row does not bring stays."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase as LETTERS
 from typing import Any
 
@@ -69,7 +69,9 @@ def _adds_nothing(given: Sequence[str], held: Sequence[str]) -> bool:
     if not old:
         return not new
     is_richer = re.search(r"<(?!/|p>|br>)", old) and "<math" not in new
-    return not new or bool(is_richer and markup.plain(new) == markup.plain(old))
+    return not new or bool(
+        is_richer and markup.plain(new) in (markup.plain(old), markup.legible(old))
+    )
 
 
 def _newer(given: str, held: str) -> str:
@@ -182,6 +184,8 @@ def _choice(name: str, base: Content, cells: Cells) -> Response:
         partial = cells.max_score > 1 if cells.max_score else kept
     if name == "matrix":
         rows = base.rows if _adds_nothing(cells.rows, base.rows) else cells.rows
+        if not cells.key and _has_moved(base.rows, rows, range(len(base.rows))):
+            raise Fault("no_key", _("The rows have moved. Give the key as well."))
         return Matrix(options, rows or ("",) * len(key), key, partial)
     if len(set(key)) < len(key):  # such as 0,1,0,1
         message = _("The key “{key}” names an option twice. Give the letters of the right ones.")
@@ -192,9 +196,13 @@ def _choice(name: str, base: Content, cells: Cells) -> Response:
 def _kept_key(base: Content, options: tuple[str, ...]) -> tuple[int, ...]:
     if not isinstance(base.response, Choice):
         raise _no_key()
-    words = [markup.plain(option) for option in options]
-    for index in base.response.key_list:
-        right = markup.plain(base.options[index])
-        if right and right in words and words[index : index + 1] != [right]:
-            raise Fault("no_key", _("The right option has moved. Give the key as well."))
+    if _has_moved(base.options, options, base.response.key_list):
+        raise Fault("no_key", _("The right option has moved. Give the key as well."))
     return tuple(base.response.key_list)
+
+
+def _has_moved(before: Sequence[str], after: Sequence[str], indexes: Iterable[int]) -> bool:
+    """Whether the words at one of the indexes now stand at another place."""
+    words = [markup.plain(html) for html in after]
+    held = ((index, markup.plain(before[index])) for index in indexes)
+    return any(old and old in words and words[at : at + 1] != [old] for at, old in held)

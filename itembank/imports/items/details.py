@@ -15,6 +15,7 @@ from itembank.imports.items.changes import Change
 from itembank.imports.items.holdings import Holding
 from itembank.imports.parsed import Fault
 from itembank.items.models import UNAPPROVED, Item, Status
+from itembank.items.rights import Terms
 from itembank.parameters.history import fault_in
 from itembank.parameters.models import ParameterRecord
 
@@ -93,12 +94,7 @@ def _is_same(given: Parameters, known: Parameters) -> bool:
 
 
 def _provenance(item: Item | None, given: Provenance) -> Provenance | None:
-    held = Provenance()
-    if item and (rights := item.rights):
-        terms = (rights.holder, rights.licence, tuple(rights.purposes), rights.until)
-        held = Provenance(item.source, *terms, rights.evidence)
-    elif item:
-        held = Provenance(item.source)
+    held = Provenance(item.source, **vars(Terms.of(item.rights))) if item else Provenance()
     said = {name: value for name, value in msgspec.structs.asdict(given).items() if value}
     merged = msgspec.structs.replace(held, **said)
     return None if merged == held else merged

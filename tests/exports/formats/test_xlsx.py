@@ -30,6 +30,12 @@ def test_a_row_has_the_item_s_text_key_and_parameters(form):
     assert by_source["elsewhere"]["options"] == 4
 
 
+def test_a_power_does_not_read_as_a_longer_number(maths):
+    options = ("10<sup>3</sup>", "2<sup>n &lt; <i>k</i></sup>", "H<sub>2</sub>O")
+    [row] = rows(book_of(release_of(maths, {"item": Spec(asking(SingleChoice(options, 0)))})))
+    assert [row[f"option_{letter}"] for letter in "abc"] == ["10^3", "2^(n < k)", "H2O"]
+
+
 def test_text_that_looks_like_a_formula_a_link_or_markup_is_text(maths):
     options = ("=1+1", "{=A1}", "https://example.org", "007", "&lt;r&gt;&lt;t&gt;&lt;/r&gt;")
     book = book_of(release_of(maths, {"item": Spec(asking(SingleChoice(options, 0)))}))

@@ -91,6 +91,23 @@ def test_moving_the_right_option_needs_the_key(bank):
     assert problem_of(bank, moved)["kind"] == "no_key"
 
 
+def test_moving_the_rows_of_a_matrix_needs_the_key(bank):
+    run(bank, table(SUM | {"row_1": "2 + 2", "row_2": "2 + 3", "key": "B,C"}))
+    assert problem_of(bank, table(ID | {"row_1": "2 + 3", "row_2": "2 + 2"}))["kind"] == "no_key"
+    assert counts(run(bank, table(ID | {"row_1": "1 + 3", "row_2": "2 + 3"}))) == (0, 1, 0)
+
+
+def test_a_new_item_arrives_approved_and_described(bank):
+    version = imported(bank, SUM | APPROVED | {"band": 2, "tags": "sums"})
+    assert (version.frozen, version.approval.revision, version.item.band) == (True, 1, 2)
+    entries = bank.audit.filter(subject=version.structured_id).order_by("pk")
+    assert list(entries.values_list("verb", "details")) == [
+        ("imported", {}),
+        ("described", {"band": 2, "add_tags": ["sums"]}),
+        ("approved", {}),
+    ]
+
+
 def test_a_bare_table_approves_and_parametrises_the_very_version(bank):
     before = imported(bank, SUM)
     after = imported(bank, ID | APPROVED | RASCH)

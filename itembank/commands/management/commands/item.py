@@ -19,7 +19,7 @@ class Command(BankCommand):
     def run(self, id: str) -> Result:
         version = find_version(self.bank, id)
         shared = version.stimulus.pages if version.stimulus else []
-        return describe_item(version) | {"stimulus_text": markup.plain("<br>".join(shared))}
+        return describe_item(version) | {"stimulus_text": markup.legible("<br>".join(shared))}
 
     def show(self, result: Result) -> None:
         self._given(result, "id source_id title status domain subdomain demand format max_score")
