@@ -2,12 +2,10 @@
 
 import json
 import os
-import re
 import shutil
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +14,13 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from itembank.accounts.actors import OPERATOR
 from itembank.backups.upgrading import upgrade
 from itembank.banks.models import Bank
 from itembank.banks.permissions import open_bank
+from itembank.commands.tables import cell, table_lines
 from itembank.errors import Refusal
 from itembank.failures import as_refusal
 from itembank.items.markup import printable
@@ -31,7 +29,6 @@ from itembank.jobs.queue import Order, submit, too_large
 from itembank.jobs.work import finish_here
 
 Result = dict[str, Any]
-_MOMENT = re.compile(r"2\d{3}-\d\d-\d\dT[\d:.]{8,15}(Z|[-+]\d\d:\d\d)")
 
 
 class Error(CommandError):
@@ -101,22 +98,12 @@ class ProductCommand(BaseCommand):
 
     def facts(self, result: Result, *keys: str) -> None:
         for key in keys:
-            self.say(f"{key.replace('_', ' ')}: {_cell(result[key])}")
+            self.say(f"{key.replace('_', ' ')}: {cell(result[key])}")
 
     def table(self, rows: Sequence[Result], *columns: str) -> None:
-        """Columns that are empty throughout are left out."""
-        from tabulate import tabulate
-
-        filled = [name for name in columns if any(_cell(row.get(name)) for row in rows)]
-        if filled:
-            cells = [[_cell(row.get(name)) for name in filled] for row in rows]
-            numeric = [
-                any(isinstance(row.get(name), int | float) for row in rows) for name in filled
-            ]
-            align = ["right" if is_number else "left" for is_number in numeric]
-            limits = _fitting([filled, *cells]) if self.stdout.isatty() else None
-            options = {"colalign": align, "maxcolwidths": limits, "break_long_words": False}
-            self.say(tabulate(cells, filled, disable_numparse=True, **options))
+        room = shutil.get_terminal_size().columns if self.stdout.isatty() else None
+        if text := "\n".join(table_lines(rows, columns, room)):
+            self.say(text)
 
 
 class BankCommand(ProductCommand):
@@ -181,28 +168,3 @@ def day_argument(text: str) -> date:
         raise ArgumentTypeError(
             _("“{text}” is not a day such as 2027-01-31").format(text=text)
         ) from error
-
-
-def _fitting(rows: list[list[str]]) -> list[int | None]:
-    """The widest column wraps, in the room that the others leave on the terminal."""
-    widths = [max(len(column[0]) + 2, *map(len, column)) for column in zip(*rows, strict=True)]
-    excess = sum(widths) + 2 * (len(widths) - 1) - shutil.get_terminal_size().columns
-    limits: list[int | None] = [None] * len(widths)
-    if excess > 0:
-        limits[widths.index(max(widths))] = max(max(widths) - excess, 30)
-    return limits
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ", ".join(map(_cell, value))
-    if isinstance(value, dict):
-        return "; ".join(f"{name}: {_cell(inner)}" for name, inner in value.items())
-    if isinstance(value, bool):
-        return _("yes") if value else _("no")
-    if isinstance(value, float):
-        return f"{value:z.3f}"
-    if isinstance(value, str) and _MOMENT.fullmatch(value):
-        with suppress(ValueError):
-            return f"{timezone.localtime(datetime.fromisoformat(value)):%Y-%m-%d %H:%M}"
-    return "" if value is None else " ".join(str(value).split())
