@@ -30,16 +30,21 @@ def find_versions(bank: Bank, names: Collection[str]) -> list[ItemVersion]:
 
 
 def version_keys(bank: Bank, names: Collection[str]) -> list[int]:
+    keys = keys_by_name(bank, names)
+    if unknown := [name for name in names if name not in keys]:
+        raise NotFound(_("The bank has no item “{name}”.").format(name=some(unknown)))
+    return list(dict.fromkeys(keys[name] for name in names))
+
+
+def keys_by_name(bank: Bank, names: Collection[str]) -> dict[str, int]:
+    """Of the versions, for the names that the bank knows."""
     issued = bank.issued_ids.filter(text__among=[name.upper() for name in names])
     by_id = dict(issued.values_list("text", "version"))
-    by_source = {}
-    if rest := [name for name in names if name.upper() not in by_id]:
+    keys = {name: by_id[name.upper()] for name in names if name.upper() in by_id}
+    if rest := [name for name in names if name not in keys]:
         items = bank.items.exclude(source_id="").filter(source_id__among=rest)
-        latest = items.filter(versions__is_latest=True)
-        by_source = dict(latest.values_list("source_id", "versions"))
-    if unknown := [name for name in rest if name not in by_source]:
-        raise NotFound(_("The bank has no item “{name}”.").format(name=some(unknown)))
-    return list(dict.fromkeys(by_id.get(name.upper()) or by_source[name] for name in names))
+        keys.update(items.filter(versions__is_latest=True).values_list("source_id", "versions"))
+    return keys
 
 
 def loaded(keys: Collection[int]) -> list[ItemVersion]:

@@ -13,6 +13,7 @@ from itembank.errors import Refusal
 from itembank.imports.item_options import ItemOptions
 from itembank.imports.items.table import read_item_table
 from itembank.imports.parsed import ParsedItem
+from itembank.items.lookup import keys_by_name
 from itembank.items.models import ItemVersion
 from itembank.jobs.work import Work
 from itembank.parameters.history import fault_in
@@ -53,13 +54,9 @@ def _versions_named(bank: Bank, names: list[str]) -> dict[str, Any]:
     rivals = ItemVersion.objects.filter(item=OuterRef("item")).exclude(edition=OuterRef("edition"))
     versions = ItemVersion.objects.select_related("item").defer("data")
     versions = versions.annotate(has_rivals=Exists(rivals))
-    issued = bank.issued_ids.filter(text__among=[name.upper() for name in names])
-    keys = dict(issued.values_list("text", "version"))
+    keys = keys_by_name(bank, names)
     by_key = {version.pk: version for version in versions.filter(pk__among=keys.values())}
-    by_id = {text: by_key[key] for text, key in keys.items()}
-    sourced = bank.items.exclude(source_id="").filter(source_id__among=names)
-    by_source = {v.item.source_id: v for v in versions.filter(item__in=sourced, is_latest=True)}
-    return {name: by_id.get(name.upper()) or by_source.get(name) for name in names}
+    return {name: by_key[key] for name, key in keys.items()}
 
 
 def _record_of(
@@ -69,7 +66,7 @@ def _record_of(
         return None
     if not item.name:
         raise Refusal(_("The row has neither an id nor a source_id."))
-    if (version := versions[item.name]) is None:
+    if (version := versions.get(item.name)) is None:
         raise Refusal(_("The bank has no item “{name}”.").format(name=item.name))
     if version.item.domain_id != domain.pk:
         raise Refusal(_("{id} is not an item of {domain}.").format(id=version.label, domain=domain))

@@ -27,8 +27,11 @@ class Check:
 
 def health_of(domain: Domain, among: list[ItemVersion] | None = None) -> list[Check]:
     """Of the approved, calibrated items: all of the domain's, or those `among` these."""
-    versions = ItemVersion.objects.filter(item__domain=domain).current() if among is None else among
-    pool = ParameterRecord.objects.filter(version__in=versions, adoptions__is_current=True)
+    pool = ParameterRecord.objects.filter(adoptions__is_current=True)
+    if among is None:
+        pool = pool.filter(version__in=ItemVersion.objects.filter(item__domain=domain).current())
+    else:
+        pool = pool.filter(version__among=[version.pk for version in among])
     sloped, guessed = ~Q(model=ModelName.RASCH), Q(model=ModelName.THREE_PL)
     found = pool.aggregate(
         size=Count("pk"),
