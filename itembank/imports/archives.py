@@ -18,6 +18,7 @@ MAX_XML = 2**27
 MAX_PIXELS = 60_000_000
 PHOTOGRAPHS = ("JPEG", "MPO")
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
+_FILE_NAME = re.compile(r"\.(png|jpe?g|jfif|gif|bmp|tiff?|webp|svg|[ew]mf|tmp)$", re.IGNORECASE)
 
 
 class Archive:
@@ -107,7 +108,7 @@ def parse_xml(name: str, data: bytes, *, long_texts: bool = False) -> etree._Ele
 
 def describes(alt: str) -> bool:
     """PowerPoint and Canvas fill in the picture's file name, which may well be "correct.png"."""
-    return not re.search(r"^$|\.\w{3,4}$", alt)
+    return bool(alt) and not _FILE_NAME.search(alt)
 
 
 def still_picture(name: str, data: bytes) -> Picture:

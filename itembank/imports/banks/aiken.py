@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, takewhile
 from string import ascii_uppercase as LETTERS
 
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from itembank.imports.banks.collector import Collector
 from itembank.imports.banks.question import Question
 from itembank.imports.banks.remarks import Kept
 from itembank.imports.banks.responses import Answer
+from itembank.imports.marks import unmarked
 from itembank.imports.parsed import Fault
 from itembank.items import markup
 from itembank.items.content import Content
@@ -41,9 +42,23 @@ def read(collector: Collector, text: str) -> None:
             question.content = _content(question, block)
 
 
+def _lines(text: str) -> Iterator[str]:
+    """An explanation runs to the empty line, unless the next question begins before that."""
+    paragraphs = [
+        [line.strip() for line in paragraph.strip().split("\n")]
+        for paragraph in re.split(r"\n\s*\n", text.strip())
+    ]
+    for lines, following in zip(paragraphs, [*paragraphs[1:], [""]], strict=True):
+        is_open = _OPTION.match(following[0])
+        ends = takewhile(lambda line: not (_OPTION.match(line) or _ANSWER.match(line)), lines[::-1])
+        tail = range(len(lines) - len(list(ends)), len(lines))
+        start = next((i for i in tail if _FEEDBACK.match(lines[i]) and not is_open), len(lines))
+        yield from filter(None, [*lines[:start], " ".join(lines[start:])])
+
+
 def _blocks(text: str) -> Iterator[_Block]:
     block = _Block()
-    for line in filter(None, map(str.strip, text.split("\n"))):
+    for line in _lines(text):
         letter = line[0] if block.stem and _OPTION.match(line) else ""
         if _FEEDBACK.match(line) and block.options:
             block.feedback.append(line)
@@ -66,6 +81,14 @@ def _blocks(text: str) -> Iterator[_Block]:
         yield block
 
 
+def _check_unmarked(texts: list[str], key: list[int]) -> None:
+    """Aiken files are typed by hand, often from a paper that had its key marked. "A*" is a name."""
+    marked = [i for i, text in enumerate(texts) if 2 < len(unmarked(text).strip()) < len(text)]
+    if marked and set(marked) <= set(key):
+        message = _("The mark in “{text}” may show the key. Remove it.")
+        raise Fault("invalid", message.format(text=texts[marked[0]][:60]))
+
+
 def _content(question: Question, block: _Block) -> Content:
     opening = " ".join(block.stem[:1])[:60]
     if not (key := _KEY.fullmatch(block.answer or "")):
@@ -79,6 +102,7 @@ def _content(question: Question, block: _Block) -> Content:
     if texts and (set(right) - set(texts) or (key[2] and key[2] != texts[right[0]])):
         message = _("The answer “{key}” is none of the options of “{text}”.")
         raise Fault("bad_key", message.format(key=key[0][:60], text=opening))
+    _check_unmarked(list(texts.values()), [LETTERS.index(letter) for letter in right])
     answers = [Answer(markup.inline_from_text(text), one in right) for one, text in texts.items()]
     stem = markup.paragraphs_from_text("\n".join(block.stem))
     if len(set(right)) > 1:

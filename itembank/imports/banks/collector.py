@@ -17,7 +17,7 @@ from itembank.imports.item_options import ItemOptions
 from itembank.imports.parsed import Fault, Parsed, ParsedItem, Place, Problem, Skipped
 from itembank.items import markup
 from itembank.items.content import Content
-from itembank.items.formats import MAX_POINTS, Essay
+from itembank.items.formats import MAX_POINTS, Essay, Matrix, SingleChoice
 from itembank.items.pictures import Picture
 
 MAX_QUESTIONS = 200_000
@@ -54,6 +54,14 @@ class Collector:
         for remark in (*Kept, *Lost):
             if names := self._remarks.get(remark):
                 self.note(f"{remark.value}: {some(names, NAMES_IN_NOTE)}.")
+        given = (item.content and item.content.response for item in self.parsed.items)
+        keys = [response.key for response in given if isinstance(response, SingleChoice)]
+        if len(keys) >= 10 and keys.count(0) >= 0.9 * len(keys):
+            message = _(
+                "The key is the first option in {count} of {total} single choice items. The bank "
+                "does not shuffle options, so reorder them before approval."
+            )
+            self.note(message.format(count=keys.count(0), total=len(keys)))
         return self.parsed
 
     def note(self, sentence: str) -> None:
@@ -67,6 +75,11 @@ class Collector:
             self.parsed.skipped.append(Skipped(place, reason))
             return
         content = _with_points(question, question.content).sanitised()
+        if isinstance(matrix := content.response, Matrix) and _is_shuffled_diagonal(
+            question, matrix
+        ):
+            content = replace(content, response=responses.with_sorted_columns(matrix))
+            question.remarks.discard(Lost.SHUFFLING)
         if not (question.id or question.stimulus or any(content.pages) or content.question):
             question.remarks.add(Lost.TEXT)
         if responses.repeats_key(content.response):
@@ -91,6 +104,12 @@ class Collector:
         self.parsed.items.append(
             ParsedItem(place, question.id, title, content, pictures, facts=facts)
         )
+
+
+def _is_shuffled_diagonal(question: Question, matrix: Matrix) -> bool:
+    """Only the other system's shuffling hid that each row's answer is the next column."""
+    is_diagonal = list(matrix.key) == list(range(len(matrix.key)))
+    return Lost.SHUFFLING in question.remarks and is_diagonal
 
 
 def _with_points(question: Question, content: Content) -> Content:

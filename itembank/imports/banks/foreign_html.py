@@ -10,6 +10,7 @@ from itertools import chain, repeat
 from django.utils.translation import gettext as _
 
 from itembank.errors import Refusal
+from itembank.imports.archives import describes
 from itembank.imports.banks.question import Question, file_name, unsupported
 from itembank.imports.banks.remarks import Kept, Lost
 from itembank.items import markup
@@ -45,6 +46,8 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 _BARE = re.compile(
     r'(\s*<p(?: dir="ltr"| style="text-align: left;")*>)?([^<>&\\$\0]{1,9999})(?(1)</p>\s*)'
 )
+# Moodle's editors name a player's file in its first child.
+_SOURCE = re.compile(r'(<(?:audio|video)\b[^<>]*+)>\s*+<source\b[^<>]*?(src="[^"<>]*")[^<>]*+>')
 _HIDDEN = re.compile(r"display: ?none|visibility: ?hidden")
 _COLOURED = re.compile(r"color: ?(?!#000|black|inherit|transparent|rgb\(0, ?0, ?0| )")
 
@@ -55,7 +58,7 @@ def convert(question: Question, html: str) -> str:
         return markup.sanitise(f"<p>{text}</p>" if bare[1] else text).strip()
     translator = _Translator(question)
     try:
-        translator.feed(html)
+        translator.feed(_SOURCE.sub(r"\1 \2>", html))
         translator.close()
     except AssertionError as error:  # how the parser rejects a malformed declaration
         raise Refusal(_("The HTML of the question is damaged.")) from error
@@ -201,6 +204,8 @@ class _Translator(HTMLParser):
             picture = self.question.picture(address.strip())
         except Refusal as refusal:
             return self.question.placeholder(file_name(address), str(refusal))
+        if "alt" in attributes and not describes(attributes["alt"]):
+            attributes["alt"] = ""
         return _tag("img", {"src": ""} | attributes | {"src": f"media/{picture.name}"})
 
     def _recording(self, address: str, title: str) -> str:

@@ -200,6 +200,8 @@ class _Reader:
         if _CLOZE_START.search(self.stem):
             raise unsupported(_("a gap that is not closed"))
         kinds = [kind for _weight, kind, _answers in found]
+        if any(re.fullmatch(r"\w+_[VH]?S|M[CR][VH]?S", kind) for kind in kinds):
+            self.question.remarks.add(Lost.SHUFFLING)
         lists = [self._cloze_answers(answers) for _weight, _kind, answers in found]
         if len({weight or "1" for weight, _kind, _answers in found}) > 1:
             self.question.keep(Kept.SCORING, ", ".join(weight or "1" for weight, *_rest in found))

@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 from itembank.errors import Refusal, some
 from itembank.imports.archives import Archive, parse_xml
 from itembank.imports.banks import moodle
-from itembank.imports.banks.collector import Collector
+from itembank.imports.banks.collector import NAMES_IN_NOTE, Collector
 from itembank.imports.banks.parts import Parts
 from itembank.imports.banks.qti import items, metadata, version1
-from itembank.imports.banks.qti.nodes import Element, name_of, normalise
+from itembank.imports.banks.qti.nodes import Element, name_of, normalise, words
 from itembank.imports.parsed import Place, Problem
 
 _HOLD_ITEMS = ("assessmentitem", "questestinterop", "quiz")
-NAMES_IN_NOTE = 20
 
 
 def read_document(collector: Collector, data: bytes) -> None:
@@ -26,6 +25,7 @@ def read_document(collector: Collector, data: bytes) -> None:
         )
         raise Refusal(message.format(file=collector.file, root=name_of(root)[:40]))
     _read(collector, root, Parts(None), "", metadata.About())
+    _name_missing_banks(collector, [root])
 
 
 def read_package(collector: Collector, archive: Archive) -> None:
@@ -44,12 +44,27 @@ def read_package(collector: Collector, archive: Archive) -> None:
         if _holds_items(root) and not _is_reduced_copy(path, parts):
             parts.mark_read(path)
             _read(collector, root, parts, path, about)
+    _name_missing_banks(collector, list(documents.values()))
     if unread := parts.unread():
         collector.note(
             _("Tests, settings and unused files were not imported: {names}.").format(
                 names=some(unread, NAMES_IN_NOTE)
             )
         )
+
+
+def _name_missing_banks(collector: Collector, roots: list[Element]) -> None:
+    """A Canvas quiz may draw from question banks, which its export leaves out."""
+    quizzes = [root for root in roots if root.tag == "questestinterop"]
+    present = {bank.get("ident") for root in quizzes for bank in root.iter("objectbank")}
+    wanted = {
+        node.get("sourcebank_ref") or words(node)
+        for root in quizzes
+        for node in root.iter("sourcebank_ref", "bankentry_item")
+    }
+    if missing := sorted(wanted - present - {""}):
+        message = _("The quiz draws questions from banks that are not in the file: {names}.")
+        collector.note(message.format(names=some(missing, NAMES_IN_NOTE)))
 
 
 def _holds_items(root: Element) -> bool:

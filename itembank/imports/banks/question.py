@@ -77,6 +77,9 @@ class Question:
         self.remarks.add(Lost.MEDIA)
         return f"<b>[{escape(_('Missing: {name}').format(name=name))}]</b>"
 
+    def missing_passage(self, name: str) -> str:
+        return self.placeholder(name, _("The passage {name} is not in the file.").format(name=name))
+
 
 def unsupported(what: str) -> Fault:
     return Fault(

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from itembank.imports.banks.question import Question, unsupported
 from itembank.imports.banks.remarks import Kept
@@ -39,6 +40,12 @@ class Span(NamedTuple):
     credit: float
 
 
+class Bound(NamedTuple):
+    value: Decimal
+    is_lower: bool
+    is_strict: bool
+
+
 def number(text: str | None) -> Decimal:
     try:
         value = Decimal((text or "").strip())
@@ -51,6 +58,10 @@ def number(text: str | None) -> Decimal:
 
 def no_key() -> Fault:
     return Fault("no_key", _("No answer is marked as right."))
+
+
+def no_such_option() -> Fault:
+    return Fault("bad_key", _("The key names an option that does not exist."))
 
 
 def check_rows(count: int) -> None:
@@ -97,17 +108,19 @@ def gap_mark(index: int, count: int) -> str:
 
 
 def pairs(matches: Sequence[tuple[str, str]]) -> Matrix:
-    """Rows with their right column. An empty row brings a distractor.
-
-    The columns are sorted, since in the file's order the key would be the diagonal.
-    """
-    columns = sorted({column for _row, column in matches}, key=lambda html: (html.casefold(), html))
-    asked = [(row, column) for row, column in matches if row]
-    if not asked:
+    """Rows with their right column. An empty row brings a distractor."""
+    places = {column: i for i, column in enumerate(dict.fromkeys(c for _row, c in matches))}
+    if not (asked := [(row, places[column]) for row, column in matches if row]):
         raise no_key()
-    places = {column: index for index, column in enumerate(columns)}
-    key = tuple(places[column] for _row, column in asked)
-    return Matrix(tuple(columns), tuple(row for row, _column in asked), key, partial_credit=True)
+    rows, key = zip(*asked, strict=True)
+    return with_sorted_columns(Matrix(tuple(places), rows, key, partial_credit=True))
+
+
+def with_sorted_columns(matrix: Matrix) -> Matrix:
+    """In the order in which they were typed, the key would be the diagonal."""
+    columns = sorted(matrix.options, key=lambda html: (html.casefold(), html))
+    key = tuple(columns.index(matrix.options[index]) for index in matrix.key)
+    return replace(matrix, options=tuple(columns), key=key)
 
 
 def typed(question: Question, answers: Sequence[Answer], *, case_sensitive: bool) -> ShortAnswer:
@@ -131,6 +144,17 @@ def without_wildcards(answers: Sequence[Answer]) -> list[Answer]:
 def around(value: str | None, tolerance: str | None, credit: float) -> Span:
     middle, width = number(value), abs(number(tolerance or "0"))
     return Span(middle - width, middle + width, credit)
+
+
+def between(bounds: Iterable[Bound], credit: float, *, whole: bool) -> Span:
+    """A strict bound makes a difference only among whole numbers."""
+    ends = {}
+    for bound in bounds:
+        step = 1 if whole and bound.is_strict and bound.value == int(bound.value) else 0
+        ends[bound.is_lower] = bound.value + (step if bound.is_lower else -step)
+    if len(ends) < 2:
+        raise unsupported(_("a range that is open at one end"))
+    return Span(ends[True], ends[False], credit)
 
 
 def numeric(question: Question, spans: Sequence[Span], unit: str = "") -> ShortAnswer:

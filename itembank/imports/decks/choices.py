@@ -13,7 +13,6 @@ from itembank.imports.decks.geometry import around, rows_of
 from itembank.imports.decks.keys import named_options
 from itembank.imports.decks.lettered import Options, find_lettered, several_questions, unlettered
 from itembank.imports.decks.markers import check_alignment, dark_ones
-from itembank.imports.decks.marks import unmarked
 from itembank.imports.decks.matrices import read_matrix, read_repeating
 from itembank.imports.decks.notes import Notes
 from itembank.imports.decks.pairing import check_for_unmarked, pair_options
@@ -29,6 +28,7 @@ from itembank.imports.decks.wording import (
     count_asked_for,
     is_instruction,
 )
+from itembank.imports.marks import unmarked
 from itembank.imports.parsed import Fault
 from itembank.items.formats import MultipleChoice, Response, SingleChoice
 

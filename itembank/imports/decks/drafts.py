@@ -18,12 +18,12 @@ from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.gathering import merge_neighbours
 from itembank.imports.decks.geometry import Box, around
 from itembank.imports.decks.keys import comparable
-from itembank.imports.decks.marks import unmarked
 from itembank.imports.decks.notes import Notes, joined
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.stamps import Stamp, valid_stamp
 from itembank.imports.decks.text import Paragraph
 from itembank.imports.decks.wording import asks, is_instruction
+from itembank.imports.marks import unmarked
 from itembank.imports.parsed import Fault
 from itembank.items.content import Content
 from itembank.items.pictures import Picture

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itembank.imports.decks.dressing import EDGES, Option, dress, properties, runs_of
 from itembank.imports.decks.figures import members_of
 from itembank.imports.decks.geometry import Box
-from itembank.imports.decks.marks import MARKS, marks_in, speaks_of_variables
 from itembank.imports.decks.package import children, find, spelt
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.slides import Removal, Slide
 from itembank.imports.decks.text import TAGS, Paragraph
+from itembank.imports.marks import MARKS, marks_in, speaks_of_variables
 
 # These show in a picture only, so no meaning is lost with them.
 _PAINT = frozenset({"colour", "highlight", "effect", "fill", "edge", "tick", "cross"})

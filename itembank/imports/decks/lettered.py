@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext as _
 
 from itembank.imports.decks.geometry import Box, around, reading_order
-from itembank.imports.decks.marks import AFTER_LETTER, BEFORE_LETTER
 from itembank.imports.decks.pairing import pair_options
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.text import Paragraph
 from itembank.imports.decks.wording import asks, is_aside
+from itembank.imports.marks import AFTER_LETTER, BEFORE_LETTER
 from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"

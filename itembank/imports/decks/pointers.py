@@ -4,7 +4,6 @@ import re
 
 from django.utils.translation import gettext as _
 
-from itembank.imports.decks import marks
 from itembank.imports.decks.dressing import Option
 from itembank.imports.decks.emphasis import paint_of, words_of
 from itembank.imports.decks.figures import Figure, members_of
@@ -12,7 +11,8 @@ from itembank.imports.decks.geometry import Box
 from itembank.imports.decks.package import attribute, find
 from itembank.imports.decks.shapes import Shape
 from itembank.imports.decks.slides import Removal, Slide
-from itembank.imports.decks.wording import RIGHT, WRONG, asks, is_instruction
+from itembank.imports.decks.wording import asks, is_instruction
+from itembank.imports.marks import RIGHT, WRONG, suspect
 from itembank.imports.parsed import Fault
 
 POINTING = re.compile(rf"[\W_]*(?:x|right|{RIGHT}|{WRONG})?[\W_]*", re.IGNORECASE)
@@ -113,7 +113,7 @@ def check_options(options: list[list[Shape]], key: list[int] | None) -> None:
 
 def doubt_of_signs(options: list[Option], key: list[int] | None) -> str:
     """For what is left after levelling. With no key, a key file would mend the doubt unseen."""
-    if not options or not (found := marks.suspect(list(map(words_of, options)), key)):
+    if not options or not (found := suspect(list(map(words_of, options)), key)):
         return ""
     if not key:
         raise _at_option(found[0])

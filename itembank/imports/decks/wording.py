@@ -27,8 +27,6 @@ ANSWER_TITLE = re.compile(
     r"(?:(?:the |correct )*answers?|solution|antwort|lösung)(?: (?:to|zu) \w+)?[\W\d]*",
     re.IGNORECASE,
 )
-RIGHT = r"correct(?: answer)?|right answer|richtig|korrekt"
-WRONG = r"incorrect|wrong(?: answer)?|distractor|falsch"
 _INSTRUCTION = re.compile(
     r"(?:please |bitte )?(?:"
     r"(?:select|tick|choose|check|mark|click|pick|circle|type|enter|write|give|explain|justify)\b"

@@ -100,8 +100,7 @@ class _Reader:
 
     def _stimulus(self, address: str) -> tuple[str, tuple[str, ...]]:
         if not (path := self.parts.find(address, self.path)):
-            cause = _("The passage {name} is not in the file.").format(name=address[:80])
-            return address[:80], (self.question.placeholder(address[:80], cause),)
+            return address[:80], (self.question.missing_passage(address[:80]),)
         root = normalise(parse_xml(path, self.parts.read(path)))
         if root.find(".//include") is not None:
             raise unsupported(_("an included file that includes another"))
@@ -145,7 +144,7 @@ class _Reader:
         credits = scoring.credits()
         names = [option.get("identifier", "") for option in options]
         if {name for name, credit in credits.items() if credit > 0} - set(names):
-            raise _no_such_option()
+            raise responses.no_such_option()
         return [
             Answer(self._option(option), credits.get(name, scoring.default_credit()))
             for name, option in zip(names, options, strict=True)
@@ -212,7 +211,7 @@ class _Reader:
                 (first, second) if first in found and second in places else (second, first)
             )
             if row not in found or column not in places:
-                raise _no_such_option()
+                raise responses.no_such_option()
             found[row].append(places[column])
         if any(len(indexes) != 1 for indexes in found.values()):
             return None
@@ -231,10 +230,6 @@ class _Reader:
             return replace(response, unit=unit)
         remove(box, GAP)
         return response
-
-
-def _no_such_option() -> Fault:
-    return Fault("bad_key", _("The key names an option that does not exist."))
 
 
 def _classed(body: Element, name: str) -> list[Element]:

@@ -5,7 +5,7 @@ from html import escape
 from lxml import etree
 from lxml.etree import _Element as Element
 
-__all__ = ["Element", "inner_html", "name_of", "normalise", "remove", "words"]
+__all__ = ["Element", "affirmed", "inner_html", "name_of", "normalise", "remove", "words"]
 
 
 def name_of(node: Element) -> str:
@@ -30,6 +30,11 @@ def normalise(root: Element) -> Element:
 
 def words(node: Element | None) -> str:
     return "" if node is None else " ".join("".join(map(str, node.itertext())).split())
+
+
+def affirmed(test: Element, *tags: str) -> list[Element]:
+    """The comparisons that a test wants to hold."""
+    return [node for node in test.iter(*tags) if not len(list(node.iterancestors("not"))) % 2]
 
 
 def inner_html(node: Element) -> str:

@@ -6,10 +6,10 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from itembank.imports.banks import responses
-from itembank.imports.banks.qti.nodes import Element, words
+from itembank.imports.banks.qti.nodes import Element, affirmed, words
 from itembank.imports.banks.question import Question, unsupported
 from itembank.imports.banks.remarks import Kept
-from itembank.imports.banks.responses import Answer, Span
+from itembank.imports.banks.responses import Answer, Bound, Span
 from itembank.imports.parsed import Fault
 from itembank.items.formats import ShortAnswer
 
@@ -85,9 +85,17 @@ class Scoring:
             credits = ruled | dict.fromkeys(self._correct, best)
         else:
             credits = ruled or stated or mapped
-        if any(credits.get(value, 0) <= 0 for value in self._correct) and not self._is_text:
-            raise Fault("bad_key", _("The correct response earns nothing by the item's own rules."))
+        if self._correct and not self._is_text:
+            self._check_correct(credits)
         return credits
+
+    def _check_correct(self, credits: dict[str, float]) -> None:
+        least = min(credits.get(value, 0) for value in self._correct)
+        if least <= 0:
+            raise Fault("bad_key", _("The correct response earns nothing by the item's own rules."))
+        most = least if self.declaration.get("cardinality", "single") == "single" else 0
+        if any(credits[value] > most for value in credits.keys() - set(self._correct)):
+            raise Fault("bad_key", _("The item's own rules reward more than its correct response."))
 
     def default_credit(self) -> float:
         mapping = self.declaration.find("mapping")
@@ -127,17 +135,17 @@ class Scoring:
             branch = score.getparent()
             if branch is not None and branch.tag in ("responseif", "responseelseif"):
                 values = [_float(value.text) for value in score.iter("basevalue")]
-                if (credit := values[0] if values else 1) > 0:
+                is_penalty = score.find(".//subtract/variable") is not None
+                if (credit := values[0] if values else 1) > 0 and not is_penalty:
                     yield branch[0], credit
 
     def _comparisons(self, test: Element, *tags: str) -> list[Element]:
         return [
             node
-            for node in test.iter(*tags)
+            for node in affirmed(test, *tags)
             if any(
                 variable.get("identifier") == self._name for variable in node.iterfind("variable")
             )
-            and not len(list(node.iterancestors("not"))) % 2
         ]
 
     def _spans(self) -> list[Span]:
@@ -146,14 +154,14 @@ class Scoring:
             for equal in self._comparisons(test, "equal"):
                 values = [words(value) for value in equal.iterfind("basevalue")] or self._correct
                 spans += [_tolerated(responses.number(value), equal, credit) for value in values]
-            bounds: dict[Element | None, dict[bool, Decimal]] = {}
+            bounds: dict[Element | None, list[Bound]] = {}
             for bound in self._comparisons(test, "gte", "gt", "lte", "lt"):
                 is_lower = str(bound.tag).startswith("g") == (bound[0].tag == "variable")
                 value = responses.number(bound.findtext("basevalue"))
-                bounds.setdefault(bound.getparent(), {})[is_lower] = value
-            if any(len(pair) < 2 for pair in bounds.values()):
-                raise unsupported(_("a range that is open at one end"))
-            spans += [Span(pair[True], pair[False], credit) for pair in bounds.values()]
+                is_strict = bound.tag in ("gt", "lt")
+                bounds.setdefault(bound.getparent(), []).append(Bound(value, is_lower, is_strict))
+            whole = self.declaration.get("basetype") == "integer"
+            spans += [responses.between(pair, credit, whole=whole) for pair in bounds.values()]
         exact = self.credits().items()
         return spans or [responses.around(value, "0", credit) for value, credit in exact]
 

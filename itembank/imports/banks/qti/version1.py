@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
 from html import escape
 
 from django.utils.translation import gettext as _
@@ -11,11 +10,11 @@ from msgspec.structs import replace
 
 from itembank.imports.banks import foreign_html, responses
 from itembank.imports.banks.collector import Collector
-from itembank.imports.banks.qti.nodes import Element, inner_html, words
+from itembank.imports.banks.qti.materials import Passages, html_of
+from itembank.imports.banks.qti.nodes import Element, affirmed, words
 from itembank.imports.banks.question import Files, Question, unsupported
 from itembank.imports.banks.remarks import Kept, Lost
-from itembank.imports.banks.responses import Answer, Span
-from itembank.imports.parsed import Fault
+from itembank.imports.banks.responses import Answer, Bound, Span
 from itembank.items import markup
 from itembank.items.content import Content
 from itembank.items.formats import Essay, Matrix, Response
@@ -26,13 +25,16 @@ _UNDERSTOOD = {"conditionvar", "and", "or", "not", "other", "unanswered", "vareq
 _SCORE = re.compile(r"score|(?<![a-z])correct")
 _CANVAS_TYPES = "multiple_choice true_false multiple_answers short_answer numerical matching "
 _CANVAS_TYPES += "multiple_dropdowns fill_in_multiple_blanks essay text_only"
+_PASSAGE = "parent_stimulus_item_ident"
 _ROUTINE_FIELDS = {
+    _PASSAGE,
     *("question_type", "points_possible", "cc_profile", "cc_weighting", "qmd_computerscored"),
     *("assessment_question_identifierref", "original_answer_ids", "calculator_type"),
 }
 
 
 def read(collector: Collector, root: Element, files: Files) -> None:
+    passages = Passages(root)
     for node in root.iter("item"):
         with collector.question() as question:
             question.files = files
@@ -42,7 +44,9 @@ def read(collector: Collector, root: Element, files: Files) -> None:
                 h.get("title") or _fields(h, "qtimetadata").get("bank_title", "") for h in holders
             ]
             question.label("category", titles, " / ")
-            question.content = _Reader(question, node).content()
+            reader = _Reader(question, node)
+            question.content = reader.content()
+            question.stimulus = passages.of(question, node, reader.fields.get(_PASSAGE, ""))
 
 
 def _variable(change: Element) -> str:
@@ -72,6 +76,10 @@ class _Reader:
             raise responses.no_key()
         responses.check_rows(len(self.asked))
         self._keep_the_rest()
+        # Canvas's New Quizzes call dropdowns and word banks blanks too, and list the wrong words.
+        ways = {label.get("answer_type") for label in self.node.iter("response_label")}
+        if kind == "fill_in_multiple_blanks" and ways and ways <= {"dropdown", "wordbank"}:
+            kind = "multiple_dropdowns"
         # With one response, a text inside it belongs to the question. With several it names a row.
         is_plain = len(self.asked) == 1 and kind not in (
             "matching",
@@ -80,7 +88,11 @@ class _Reader:
         )
         outside = ("response_label",) if is_plain else _RESPONSES
         materials = self.node.iterfind("presentation//material")
-        parts = [self._html(m) for m in materials if next(m.iterancestors(*outside), None) is None]
+        parts = [
+            html_of(self.question, m)
+            for m in materials
+            if next(m.iterancestors(*outside), None) is None
+        ]
         self.stem = "".join(map(foreign_html.paragraphs, parts))
         response = self._response(kind)
         return Content(question=self.stem, response=response)
@@ -115,9 +127,7 @@ class _Reader:
         if len(self.asked) > 1 and (kind == "fill_in_multiple_blanks" or "render_fib" in renderers):
             raise unsupported(_("several gaps to type in"))
         if kind == "fill_in_multiple_blanks":
-            self._mark_gaps()
-            accepted = [Answer(words(label), 1) for label in first.iter("response_label")]
-            return responses.typed(self.question, accepted, case_sensitive=False)
+            return self._blank()
         if "render_choice" not in renderers:
             return self._typed(kind)
         if kind == "multiple_dropdowns":
@@ -129,7 +139,7 @@ class _Reader:
             return self._matching()
         if first.get("rcardinality") == "Multiple":
             rewarded = (test for test, credit in self._conditions() if credit > 0)
-            if any(len(_affirmed(one, "varequal")) > 1 for t in rewarded for one in t.iter("or")):
+            if any(len(affirmed(one, "varequal")) > 1 for t in rewarded for one in t.iter("or")):
                 raise unsupported(_("a multiple choice with several right combinations"))
             return responses.multiple(self.question, self._options(first), partial=self._adds_up())
         return responses.single(self.question, self._options(first))
@@ -158,17 +168,19 @@ class _Reader:
     def _options(self, response: Element) -> list[Answer]:
         credits: dict[str, float] = {}
         for test, credit in self._conditions():
-            for equal in _affirmed(test, "varequal"):
+            for equal in affirmed(test, "varequal"):
                 if len(self.asked) == 1 or equal.get("respident") == response.get("ident"):
                     credits[words(equal)] = max(credits.get(words(equal), credit), credit)
         labels = list(response.iter("response_label"))
         if {name for name in credits if credits[name] > 0} - {one.get("ident") for one in labels}:
-            raise Fault("bad_key", _("The key names an option that does not exist."))
+            raise responses.no_such_option()
         return [Answer(self._label(one), credits.get(one.get("ident", ""), 0)) for one in labels]
 
     def _label(self, holder: Element) -> str:
         path = "material" if holder.tag in _RESPONSES else ".//material"
-        return foreign_html.inline("".join(map(self._html, holder.iterfind(path))))
+        return foreign_html.inline(
+            "".join(html_of(self.question, m) for m in holder.iterfind(path))
+        )
 
     def _matching(self) -> Response:
         lists = {row: self._options(row) for row in self.asked}
@@ -184,67 +196,60 @@ class _Reader:
             self.question, [lists[row] for row in rows], partial=self._adds_up()
         )
         if isinstance(response, Matrix):
+            if self.kind == "matching_question":  # Canvas shuffles the columns
+                response = responses.with_sorted_columns(response)
             return replace(response, rows=tuple(rows.values()))
         self.stem += foreign_html.paragraphs("".join(rows.values()))
         return response
 
+    def _blank(self) -> Response:
+        """Each label is an accepted answer, though only the first is keyed."""
+        labels = list(self.asked[0].iter("response_label"))
+        for rule in sorted({label.get("scoring_algorithm", "") for label in labels}):
+            if rule == "TextRegex":
+                raise unsupported(_("scoring by {rule}").format(rule=rule))
+            if rule in ("TextContainsAnswer", "TextCloseEnough"):
+                self.question.keep(Kept.SCORING, rule)
+        self._mark_gaps()
+        accepted = [Answer(words(label), 1) for label in labels]
+        return responses.typed(self.question, accepted, case_sensitive=False)
+
     def _mark_gaps(self) -> None:
         for index, response in enumerate(self.asked):
-            name = escape(words(response.find("material")), quote=False)
-            self.stem = self.stem.replace(f"[{name}]", responses.gap_mark(index, len(self.asked)))
+            mark = responses.gap_mark(index, len(self.asked))
+            ident = response.get("ident", "").removeprefix("response_")
+            for name in filter(None, (words(response.find("material")), ident)):
+                self.stem = self.stem.replace(f"[{escape(name, quote=False)}]", mark)
 
     def _typed(self, kind: str) -> Response:
         scored = [(test, credit) for test, credit in self._conditions() if credit > 0]
-        tests = [node for test, _credit in scored for node in _affirmed(test, "varequal", *_BOUNDS)]
+        tests = [node for test, _credit in scored for node in affirmed(test, "varequal", *_BOUNDS)]
         if not tests and kind in ("", "essay"):
             return Essay()
         field = self.asked[0].find("render_fib")
-        is_number = field is not None and field.get("fibtype", "String") != "String"
-        if is_number or kind == "numerical" or any(node.tag in _BOUNDS for node in tests):
-            spans = [span for test, credit in scored for span in _spans(test, credit)]
+        takes = "String" if field is None else field.get("fibtype", "String")
+        if takes != "String" or kind == "numerical" or any(node.tag in _BOUNDS for node in tests):
+            spans = [
+                span
+                for test, credit in scored
+                for span in _spans(test, credit, whole=takes == "Integer")
+            ]
             return responses.numeric(self.question, spans)
         answers = [
             Answer(words(equal), credit)
             for test, credit in scored
-            for equal in _affirmed(test, "varequal")
+            for equal in affirmed(test, "varequal")
         ]
         is_cased = any(node.get("case") == "Yes" for node in tests)
         return responses.typed(self.question, answers, case_sensitive=is_cased)
 
-    def _html(self, material: Element) -> str:
-        return foreign_html.convert(self.question, "".join(map(_as_html, material)))
 
-
-def _as_html(part: Element) -> str:
-    match part.tag:
-        case "mattext" | "matemtext" if not part.get("uri"):
-            is_html = "html" in part.get("texttype", "")
-            text = part.text or ""
-            html = (
-                inner_html(part) if len(part) else text if is_html else foreign_html.from_text(text)
-            )
-            return f"<em>{html}</em>" if part.tag == "matemtext" else html
-        case "matimage":
-            address = part.get("uri") or f"data:;base64,{words(part)}"
-            return f'<img src="{escape(address)}" alt="{escape(part.get("label", ""))}">'
-        case "matbreak":
-            return "<br>"
-        case "qticomment" | "altmaterial":
-            return ""
-    return f'<embed src="{escape(part.get("uri") or str(part.tag))}">'
-
-
-def _affirmed(test: Element, *tags: str) -> list[Element]:
-    return [node for node in test.iter(*tags) if not len(list(node.iterancestors("not"))) % 2]
-
-
-def _spans(test: Element, credit: float) -> Iterator[Span]:
-    for equal in _affirmed(test, "varequal"):
+def _spans(test: Element, credit: float, *, whole: bool) -> Iterator[Span]:
+    for equal in affirmed(test, "varequal"):
         yield responses.around(equal.text, "0", credit)
-    groups: dict[Element | None, dict[str, Decimal]] = defaultdict(dict)
-    for bound in _affirmed(test, *_BOUNDS):
-        groups[bound.getparent()][str(bound.tag)[:5]] = responses.number(bound.text)
+    groups: dict[Element | None, list[Bound]] = defaultdict(list)
+    for node in affirmed(test, *_BOUNDS):
+        name, value = str(node.tag), responses.number(node.text)
+        groups[node.getparent()].append(Bound(value, "gt" in name, not name.endswith("e")))
     for bounds in groups.values():
-        if len(bounds) < 2:
-            raise unsupported(_("a range that is open at one end"))
-        yield Span(bounds["vargt"], bounds["varlt"], credit)
+        yield responses.between(bounds, credit, whole=whole)

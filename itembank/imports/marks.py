@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from itembank.imports.decks.wording import RIGHT, WRONG
-
+RIGHT = r"correct(?: answer)?|right answer|richtig|korrekt"
+WRONG = r"incorrect|wrong(?: answer)?|distractor|falsch"
 _STARS, _TICKS, _CROSSES = "*∗⁎＊★☆⭐", "✓✔☑✅🗸🗹", "✗✘❌☒"
 _EMPTY, _FILLED = "☐○□◯❑❍", "●◉■"
 _PICTOGRAMS = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff"
