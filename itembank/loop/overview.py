@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
-from itembank.banks.models import Bank, Domain, Subdomain
+from itembank.banks.models import Bank, Domain
 from itembank.drift.lookup import awaiting_adoption
 from itembank.drift.models import Verdict
 from itembank.items.lookup import latest_versions
 from itembank.items.models import UNAPPROVED, ItemVersion, Status
 from itembank.items.rights.usability import in_doubt
 from itembank.loop.filters import in_need
-from itembank.parameters.history import CALIBRATED
 from itembank.parameters.models import Adoption
 from itembank.pools.models import Kind, Release, ReleaseItem
 from itembank.pools.releases import withdrawn
@@ -21,6 +20,7 @@ from itembank.reviews.models import Task
 from itembank.reviews.tasks import ALARM, most_pressing_first, pending_tasks
 
 TASKS_SHOWN = 5
+Tally = Counter[tuple[int, str]]  # versions, by subdomain and status
 
 
 @dataclass(frozen=True)
@@ -72,18 +72,18 @@ class Overview:
 
 
 def overview_of(bank: Bank) -> Overview:
-    latest = latest_versions(bank)
-    domains = _domain_summaries(bank)
+    latest = _tally(latest_versions(bank))
+    domains = _domain_summaries(bank, latest)
     tasks = pending_tasks(bank)
     answered = BatchItem.objects.filter(version__item=OuterRef("item"))
-    rescored = latest.exclude(edition=F("number")).filter(Exists(answered))
+    rescored = latest_versions(bank).exclude(edition=F("number")).filter(Exists(answered))
     return Overview(
         domains=domains,
         items=sum(summary.items for summary in domains),
         approved=sum(summary.approved for summary in domains),
         calibrated=sum(summary.calibrated for summary in domains),
         has_rescored_items=in_need(bank, rescored, "calibration").exists(),
-        unapproved=latest.filter(status__in=UNAPPROVED).count(),
+        unapproved=sum(count for (_class, status), count in latest.items() if status in UNAPPROVED),
         **bank.batches.aggregate(batches=Count("pk"), responses=Sum("responses", default=0)),
         designs=bank.designs.count(),
         releases=bank.releases.exclude(scale=None).count(),
@@ -104,9 +104,13 @@ def _outdated_releases(bank: Bank) -> list[Release]:
     )
     entries = ReleaseItem.objects.filter(release=OuterRef("pk"))
     in_force = Adoption.objects.filter(record=OuterRef("record"), is_current=True)
-    releases = bank.releases.filter(newest).annotate(
-        has_withdrawn=Exists(withdrawn(entries)),
-        has_old_parameters=Exists(entries.filter(~Exists(in_force), record__isnull=False)),
+    releases = (
+        bank.releases.defer("left_out")
+        .filter(newest)
+        .annotate(
+            has_withdrawn=Exists(withdrawn(entries)),
+            has_old_parameters=Exists(entries.filter(~Exists(in_force), record__isnull=False)),
+        )
     )
     return [each for each in releases if each.has_withdrawn or each.has_old_parameters]
 
@@ -123,27 +127,28 @@ def _needs(bank: Bank) -> dict[str, int]:
     doubted = in_doubt(bank)
     return {
         "calibration": in_need(bank, latest_versions(bank), "calibration").count(),
-        "task": pending_tasks(bank).values("version__item").order_by().distinct().count(),
+        "task": len(set(pending_tasks(bank).values_list("version__item"))),
         **{need: in_need(bank, doubted, need).count() for need in ("rights", "renewal")},
     }
 
 
-def _domain_summaries(bank: Bank) -> list[DomainSummary]:
+def _domain_summaries(bank: Bank, latest: Tally) -> list[DomainSummary]:
     """Grouped by subdomain, which a version knows without a join to its item."""
-    in_use = (
-        latest_versions(bank).exclude(status=Status.RETIRED).order_by().values_list("subdomain")
-    )
-    current = ItemVersion.objects.filter(bank=bank).current().values_list("subdomain")
-    domain_of = dict(Subdomain.objects.filter(domain__bank=bank).values_list("pk", "domain"))
-    items, approved, calibrated = Counter[int](), Counter[int](), Counter[int]()
-    for subdomain, count in in_use.annotate(Count("pk")):
-        items[domain_of[subdomain]] += count
-    for subdomain, count, with_parameters in current.annotate(
-        approved=Count("pk"), calibrated=Count("pk", filter=Q(CALIBRATED))
-    ):
-        approved[domain_of[subdomain]] += count
-        calibrated[domain_of[subdomain]] += with_parameters
-    return [
-        DomainSummary(d, items[d.pk], approved[d.pk], calibrated[d.pk], d.releases.first())
-        for d in bank.domains.all()
-    ]
+    versions = ItemVersion.objects.filter(bank=bank)
+    adopted = Adoption.objects.filter(is_current=True).values("version")
+    with_parameters = ItemVersion.objects.filter(pk__in=adopted).current()
+    approved, calibrated = _tally(versions.current()), _tally(with_parameters)
+    in_use = set(Status.values) - {Status.RETIRED}
+    summaries = []
+    for domain in bank.domains.prefetch_related("subdomains"):
+        cells = [(each.pk, status) for each in domain.subdomains.all() for status in in_use]
+        counts = (sum(tally[cell] for cell in cells) for tally in (latest, approved, calibrated))
+        items, usable, with_record = counts
+        release = domain.releases.defer("left_out").first()
+        summaries.append(DomainSummary(domain, items, usable, with_record, release))
+    return summaries
+
+
+def _tally(versions: QuerySet[ItemVersion]) -> Tally:
+    rows = versions.order_by().values_list("subdomain", "status").annotate(Count("pk"))
+    return Counter({(subdomain, status): count for subdomain, status, count in rows})
