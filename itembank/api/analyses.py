@@ -15,14 +15,11 @@ from itembank.analyses.models import WITH_ESTIMATES
 from itembank.analyses.orders import FACET_MODELS, AnchorRule, LinkMethod
 from itembank.analyses.runs import find_run
 from itembank.api.base import BankView
+from itembank.api.shapes.fields import texts
 from itembank.api.shapes.jobs import JobShape
 from itembank.jobs.queue import Order
 from itembank.parameters.models import ModelName
 from itembank.responses.lookup import find_batch
-
-
-def texts(help_text: str) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), required=False, help_text=help_text)
 
 
 class Data(serializers.Serializer):

@@ -1,8 +1,10 @@
 """What the API's views share."""
 
 from collections.abc import Callable
+from io import BytesIO
 from typing import Any, cast
 
+from django.http import FileResponse
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
@@ -14,6 +16,14 @@ from itembank.api.shapes.jobs import JobShape
 from itembank.banks.models import Bank
 from itembank.banks.permissions import Can, open_bank
 from itembank.jobs.queue import Order, submit
+
+BINARY = "application/octet-stream"
+FILE = {(200, BINARY): bytes}  # for the schema
+
+
+def download(name: str, data: bytes, content_type: str | None = None) -> FileResponse:
+    """By default the name gives the type."""
+    return FileResponse(BytesIO(data), as_attachment=True, filename=name, content_type=content_type)
 
 
 class ApiView(GenericAPIView):

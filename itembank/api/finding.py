@@ -1,16 +1,15 @@
 from typing import Any
 
 import msgspec
-from django.http import HttpResponse, QueryDict
+from django.http import FileResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from itembank.api.base import BankView
+from itembank.api.base import BINARY, FILE, BankView, download
 from itembank.api.items import FILTERS, ItemView
 from itembank.api.shapes.finding import (
     AttributeChange,
@@ -77,13 +76,11 @@ class FindingView(BankView):
 class Spreadsheet(FindingView):
     read_needs = Can.MAINTAIN
 
-    @extend_schema(parameters=FILTERS, responses={(200, "application/octet-stream"): bytes})
-    def get(self, request: Request, bank: str) -> HttpResponse:
+    @extend_schema(parameters=FILTERS, responses=FILE)
+    def get(self, request: Request, bank: str) -> FileResponse:
         """The filtered list as xlsx. The download is audited."""
         chosen = ItemFilter.of_view(self.actor, self.bank, request.query_params)
-        name = str(content_disposition_header(True, f"{bank}-items.xlsx"))
-        data, headers = list_as_xlsx(self.actor, chosen), {"Content-Disposition": name}
-        return HttpResponse(data, content_type="application/octet-stream", headers=headers)
+        return download(f"{bank}-items.xlsx", list_as_xlsx(self.actor, chosen), BINARY)
 
 
 class BulkEdit(FindingView):

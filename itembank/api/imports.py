@@ -1,5 +1,3 @@
-import io
-
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -8,7 +6,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from itembank.api.base import BankView
+from itembank.api.base import FILE, BankView, download
 from itembank.api.shapes.banks import BatchShape
 from itembank.api.shapes.jobs import JobShape
 from itembank.banks.permissions import Can
@@ -16,8 +14,6 @@ from itembank.imports import deck_export, orders
 from itembank.imports.examples import EXAMPLES, example
 from itembank.items.models import VersionQuerySet
 from itembank.loop.filters import ItemFilter
-
-_FILE = {(200, "application/octet-stream"): bytes}
 
 
 class ItemFiles(serializers.Serializer):
@@ -101,11 +97,11 @@ class Deck(BankView):
         """What a deck of the filtered items would hold and leave out."""
         return Response(deck_export.select(self.actor, self.bank, self._versions()).summary)
 
-    @extend_schema(request=None, responses=_FILE)
+    @extend_schema(request=None, responses=FILE)
     def post(self, request: Request, bank: str) -> FileResponse:
         """Download the filtered items as a PowerPoint deck, which shows their keys."""
         data, _selection = deck_export.export_deck(self.actor, self.bank, self._versions())
-        return FileResponse(io.BytesIO(data), as_attachment=True, filename=f"{self.bank.slug}.pptx")
+        return download(f"{self.bank.slug}.pptx", data)
 
     def _versions(self) -> VersionQuerySet:
         return ItemFilter.of_view(self.actor, self.bank, self.request.query_params).checked()
@@ -117,11 +113,11 @@ class Example(BankView):
     @extend_schema(
         tags=["items"],
         parameters=[OpenApiParameter("name", location="path", enum=EXAMPLES)],
-        responses=_FILE,
+        responses=FILE,
     )
     def get(self, request: Request, bank: str, name: str) -> FileResponse:
         """Download the PowerPoint template or an example table."""
-        return FileResponse(io.BytesIO(example(self.bank, name)), as_attachment=True, filename=name)
+        return download(name, example(self.bank, name))
 
 
 urlpatterns = [

@@ -1,5 +1,3 @@
-from io import BytesIO
-
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -7,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from itembank.api.base import BankView
+from itembank.api.base import BINARY, FILE, BankView, download
 from itembank.api.items import ItemView
 from itembank.api.shapes.items import RightsShape, describe_item
 from itembank.api.shapes.rights import ConcernShape, EvidenceShape, LicenceShape, MediaRightsShape
@@ -122,16 +120,11 @@ class EvidenceFiles(RightsView):
 class OneEvidenceFile(RightsView):
     read_needs = Can.MAINTAIN
 
-    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @extend_schema(responses=FILE)
     def get(self, request: Request, bank: str, pk: int) -> FileResponse:
         """Download it. The audit trail records that."""
         file = evidence.find_evidence(self.bank, pk)
-        return FileResponse(
-            BytesIO(evidence.read_evidence(self.actor, file)),
-            as_attachment=True,
-            filename=file.name,
-            content_type="application/octet-stream",
-        )
+        return download(file.name, evidence.read_evidence(self.actor, file), BINARY)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, bank: str, pk: int) -> Response:

@@ -1,7 +1,5 @@
 """The results of analyses, their adoption, and the scales."""
 
-import io
-
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -17,12 +15,10 @@ from itembank.analyses.models import Kind
 from itembank.analyses.orders import LinkMethod, repeat_order, scale_of
 from itembank.analyses.runs import find_run, listed_runs
 from itembank.analyses.tables import download_table
-from itembank.api.base import BankView
+from itembank.api.base import FILE, BankView, download
 from itembank.api.shapes.analyses import RunShape, ScaleShape
 from itembank.api.shapes.jobs import JobShape
 from itembank.parameters.history import update_scale
-
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 class Choice(serializers.Serializer):
@@ -92,7 +88,7 @@ class Table(RunView):
     @extend_schema(responses=FILE)
     def get(self, request: Request, bank: str, pk: int, extension: str) -> FileResponse:
         """A run's figures and items as csv or xlsx."""
-        return _file(*download_table(self.actor, find_run(self.bank, pk), extension))
+        return download(*download_table(self.actor, find_run(self.bank, pk), extension))
 
 
 class Scores(RunView):
@@ -106,7 +102,7 @@ class Scores(RunView):
 
         run = find_run(self.bank, pk, Kind.SCORES)
         identifiers = read_ids(self.given(PersonIds).get("ids"))
-        return _file(*download_scores(self.actor, run, identifiers))
+        return download(*download_scores(self.actor, run, identifiers))
 
 
 @extend_schema(tags=["analyses"])
@@ -122,10 +118,6 @@ class OneScale(BankView):
         """Set the mean and standard deviation of reported scores."""
         update_scale(self.actor, scale_of(self.bank.domain(domain)), **self.given(Reporting))
         return self.get(request, bank, domain)
-
-
-def _file(name: str, data: bytes) -> FileResponse:
-    return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)
 
 
 urlpatterns = [

@@ -12,7 +12,7 @@ from itembank.accounts.actors import Actor
 from itembank.banks.models import Bank, Domain
 from itembank.banks.permissions import Can, require
 from itembank.errors import Conflict, Refusal, some
-from itembank.items.lookup import find_version
+from itembank.items.lookup import find_versions
 from itembank.pools.blueprints import Blueprint
 from itembank.pools.cat_settings import CatSettings
 from itembank.pools.models import Pool
@@ -84,9 +84,7 @@ def delete_pool(actor: Actor, pool: Pool) -> None:
 def _picked(domain: Domain, ids: Sequence[str]) -> list[int]:
     if len(ids) > MAX_PICKED:
         raise Refusal(_("Pick up to {limit} items, or use a filter.").format(limit=MAX_PICKED))
-    issued = domain.bank.issued_ids.filter(text__in=ids).select_related("version__item")
-    known = {entry.text: entry.version for entry in issued.defer("version__data")}
-    versions = [known.get(id) or find_version(domain.bank, id) for id in ids]
+    versions = find_versions(domain.bank, ids)
     if strangers := [str(v) for v in versions if v.item.domain_id != domain.pk]:
         message = _("These items are not in {domain}: {ids}.")
         raise Refusal(message.format(domain=domain, ids=some(strangers)))

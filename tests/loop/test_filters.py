@@ -198,7 +198,7 @@ def test_a_list_downloads_as_text_is_audited_and_can_come_back(bank, maths, sign
     describe(version, band=3, add_tags=("@home", "sea"), fields={"Year": "8"})
     make_items(maths)
     assert signed_in("reviewer").get("/banks/main/items.xlsx").status_code == 403
-    data = signed_in("maintainer").get("/api/banks/main/items.xlsx?status=draft").content
+    data = signed_in("maintainer").get("/api/banks/main/items.xlsx?status=draft").getvalue()
     header, row = openpyxl.load_workbook(io.BytesIO(data)).active.rows
     cells = {
         name.value: (cell.value, cell.data_type) for name, cell in zip(header, row, strict=True)

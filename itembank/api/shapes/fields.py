@@ -11,3 +11,8 @@ class OptionalText(serializers.CharField):
 
     def to_representation(self, value: str) -> str | None:  # type: ignore[override]
         return value or None
+
+
+def texts(help_text: str | None = None) -> serializers.ListField:
+    """An optional list of them."""
+    return serializers.ListField(child=serializers.CharField(), required=False, help_text=help_text)

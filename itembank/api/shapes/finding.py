@@ -2,11 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from itembank.api.shapes.fields import texts
 from itembank.items.models import CustomField, SavedView
-
-
-def _texts(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), required=False, **options)
 
 
 class AttributeChange(serializers.Serializer):
@@ -16,15 +13,15 @@ class AttributeChange(serializers.Serializer):
         required=False, allow_null=True, help_text="1 (very easy) to 5."
     )
     expected_seconds = serializers.IntegerField(required=False, allow_null=True)
-    add_tags = _texts()
-    remove_tags = _texts()
+    add_tags = texts()
+    remove_tags = texts()
     fields = serializers.DictField(  # type: ignore[assignment]
         child=serializers.CharField(allow_blank=True), required=False, help_text="By name."
     )
 
 
 class BulkOrder(serializers.Serializer):
-    ids = _texts(help_text="IDs or source IDs.")
+    ids = texts(help_text="IDs or source IDs.")
     filters = serializers.DictField(
         child=serializers.CharField(),
         required=False,
@@ -81,7 +78,7 @@ class ViewShape(serializers.ModelSerializer):
 
 class FieldShape(serializers.ModelSerializer):
     key = serializers.CharField(read_only=True, help_text="Its name as a filter and a column.")
-    choices = _texts()
+    choices = texts()
 
     class Meta:
         model = CustomField
