@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, comb
 
 import numpy as np
 from scipy import sparse
@@ -49,16 +49,17 @@ def balance(booklets: Sequence[Sequence[Label]], items: Sequence[Label]) -> Bala
         sparse.csr_array((np.ones(len(item), int), (item, column)), (len(index), column.max() + 1))
         for column in columns
     )
-    meetings = (holds @ holds.T).toarray()
-    pairs = meetings[np.triu_indices(len(index), min(1, len(index) - 1))]
+    meetings = holds @ holds.T
+    met = sparse.triu(meetings, min(1, len(index) - 1)).data
+    share = len(met) / max(comb(len(index), 2), 1)
     return Balance(
         items=len(index),
         booklets=len(booklets),
         per_item=_range(meetings.diagonal()),
         per_position=_range(positions.toarray()),
         per_third=_range(thirds.toarray()),
-        per_pair=_range(pairs),
-        pairs_met=float((pairs > 0).mean()),
+        per_pair=_range(met if share == 1 else np.append(met, 0)),
+        pairs_met=share,
         connected=bool(connected_components(meetings, return_labels=False) == 1),
     )
 

@@ -5,6 +5,7 @@ import numpy as np
 from calibration.exceptions import CalibrationError
 from calibration.labels import Indices
 from calibration.pilots.difference_sets import difference_set, prime_factors
+from calibration.pilots.symmetric_designs import youden_square
 
 MAX_ITEMS = 2000
 _STEPS = 4000
@@ -14,13 +15,15 @@ _SEARCHED_IN_OTHER_GROUPS = 64  # above so many items a search no longer finds e
 def square(items: int, length: int) -> Indices:
     """As many booklets as items: booklets × positions, holding item numbers from 0.
 
-    It is a Youden square if a difference set is known or found. Otherwise pairs of items meet as
-    evenly as a search can make them. It is always connected, and the same for the same sizes.
+    It is a Youden square if one is known or found. Otherwise pairs of items meet as evenly
+    as a search can make them. It is always connected, and the same for the same sizes.
     """
     if not (min(2, items) <= length <= items and 1 <= items <= MAX_ITEMS):
         raise CalibrationError(
             f"A design takes up to {MAX_ITEMS} items, and a booklet from 2 items to all of them."
         )
+    if (built := youden_square(items, length)) is not None:
+        return built
     minus = _subtraction((items,))
     if members := difference_set(items, length):
         return minus[:, members]

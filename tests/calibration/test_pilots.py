@@ -14,7 +14,23 @@ def meetings(booklets):
 
 @pytest.mark.parametrize(
     ("items", "length"),
-    [(73, 9), (133, 12), (7, 4), (11, 5), (16, 6), (21, 5), (35, 17), (37, 9), (40, 13), (91, 10)],
+    [
+        (73, 9),
+        (133, 12),
+        (7, 4),
+        (11, 5),
+        (16, 6),
+        (21, 5),
+        (35, 17),
+        (37, 9),
+        (40, 13),
+        (91, 10),
+        (25, 9),
+        (25, 16),
+        (31, 10),
+        (31, 21),
+        (45, 12),
+    ],
 )
 def test_a_youden_square_has_each_item_once_at_each_position_and_pairs_equally_often(items, length):
     rows = square(items, length)
@@ -71,7 +87,8 @@ def test_enemies_are_parted_where_the_design_has_room_and_named_where_it_has_non
 
 
 def test_the_report_sees_a_design_that_falls_apart():
-    assert not balance([(0, 1), (2, 3)], range(4)).connected
+    report = balance([(0, 1), (2, 3)], range(4))
+    assert (report.connected, report.per_pair, report.pairs_met) == (False, (0, 1), 2 / 6)
 
 
 @pytest.mark.parametrize(("items", "length"), [(5, 6), (5, 1), (0, 0), (2001, 10)])
