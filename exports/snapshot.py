@@ -15,6 +15,7 @@ from itembank.items import markup
 from itembank.items.content import Content
 from itembank.parameters.curves import errors_of, item_of
 from itembank.parameters.models import ParameterRecord, ScaleState
+from itembank.pools.cat_settings import CatSettings
 from itembank.pools.media import media_reader
 from itembank.pools.models import Kind, Release, ReleaseItem
 from itembank.pools.recipes import left_out_entry
@@ -150,6 +151,11 @@ class Snapshot:
     def length(self) -> int:
         """Of a test, at most."""
         return min(self.cat_settings.get("max_length", math.inf), len(self.items))
+
+    @property
+    def test(self) -> CatSettings:
+        """A fixed form has the standard ones, of which only the estimator applies."""
+        return CatSettings.of(self.cat_settings)
 
     @property
     def start_theta(self) -> float:

@@ -11,13 +11,15 @@ from exports.snapshot import Item, Obstacle, Snapshot
 
 HOW_TO_LOAD = """
     pool.csv has the parameters and, last, the subdomain. items.csv names the items, in the
-    same order. load.R sets itemPar, model, cbGroup, cbControl, priorPar and start.
+    same order. load.R sets itemPar, model, cbGroup, cbControl, priorPar and start, and the
+    release's estimator and stopping rules as method and stopRule.
 
         library(catR)
         source("load.R", chdir = TRUE)
         nextItem(itemPar, model = model, theta = start, cbGroup = cbGroup, cbControl = cbControl)
 
-    Give priorPar to thetaEst, with method = "BM".
+    Give priorPar and method to thetaEst, and stopRule to randomCAT as stop. catR has no least
+    length and no time limit.
 """
 SCRIPT = """\
     pool <- read.csv("pool.csv", colClasses = c(group = "character"), na.strings = "",
@@ -28,7 +30,10 @@ SCRIPT = """\
     cbControl <- {control}
     priorPar <- c({mean}, {sd})
     start <- {start}
+    method <- "{method}"
+    stopRule <- {stop}
 """
+METHODS = {"map": "BM", "eap": "EAP", "wle": "WL", "ml": "ML"}
 
 
 def export(snapshot: Snapshot) -> Export:
@@ -43,6 +48,8 @@ def export(snapshot: Snapshot) -> Export:
         mean=snapshot.population.mean,
         sd=snapshot.population.sd,
         start=snapshot.start_theta,
+        method=METHODS[snapshot.test.estimator],
+        stop=_stop_rule(snapshot),
     )
     files = {
         "pool.csv": table([*header, "group"], rows),
@@ -50,6 +57,14 @@ def export(snapshot: Snapshot) -> Export:
         "load.R": script.encode(),
     }
     return export_of(snapshot, "catr", files | readme(snapshot, HOW_TO_LOAD))
+
+
+def _stop_rule(snapshot: Snapshot) -> str:
+    test = snapshot.test
+    limits = {"length": snapshot.length, "precision": test.max_se, "classification": test.pass_mark}
+    given = {f'"{rule}"': repr(limit) for rule, limit in limits.items() if limit is not None}
+    rules, thresholds = ", ".join(given), ", ".join(given.values())
+    return f"list(rule = c({rules}), thr = c({thresholds}), alpha = {1 - test.confidence:g})"
 
 
 def _parameters(item: Item, points: int) -> tuple[float | None, ...]:

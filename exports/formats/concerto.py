@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from exports import checks
 from exports.choices import option_ids, option_table
 from exports.files import Export, export_of, table
+from exports.formats.catr import METHODS
 from exports.notes import Holds, readme
 from exports.snapshot import Item, Obstacle, Snapshot
 from itembank.items import markup
@@ -23,8 +24,9 @@ HOW_TO_LOAD = """
        "restructure" off.
     3. Upload the files in media/, if there are any, to the top folder of Concerto's files.
     4. In the assessment node set itemBankType to flatTable with your table, order to {order},
-       calculateTheta and calculateSem to 1, model to dichotomous, d to 1, scoringMethod to BM,
-       nextItemCriterion to MFI and startingTheta to {start}.{balancing}
+       calculateTheta and calculateSem to 1, model to dichotomous, d to 1,
+       scoringMethod to {method}, nextItemCriterion to MFI, startingTheta to {start},
+       itemNumLimit to {length} and minAccuracy to {accuracy}.{balancing}
 
     items.csv leads from Concerto's numbers to the bank's IDs, and options.csv from the stored
     responses to the options' letters. Concerto's prior is always the standard normal.
@@ -66,6 +68,9 @@ def _how_to_load(snapshot: Snapshot, count: int) -> str:
         more_columns=more and MORE_COLUMNS.format(numbers=more),
         order="cat" if snapshot.is_pool else "manual",
         start=snapshot.start_theta,
+        method=METHODS[snapshot.test.estimator],  # Concerto estimates with catR
+        length=snapshot.length,
+        accuracy=snapshot.test.max_se or 0,
         balancing=shares and BALANCING + shares,
     )
 

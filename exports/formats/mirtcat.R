@@ -1,4 +1,4 @@
-# Loads an itembank export into mirtCAT. Sets `mo` and `design`, and defines `web_test()`.
+# Loads an itembank export into mirtCAT. Sets `mo`, `design` and `method`, and defines `web_test()`.
 library(mirtCAT)
 
 parameters <- read.csv("parameters.csv")
@@ -22,7 +22,9 @@ part_of_pool <- function(rows) {
   one_point <- if ("d" %in% names(values)) !is.na(values[["d"]]) else logical(length(rows))
   mo <- generate.mirt_object(values, ifelse(one_point, "4PL", "gpcm"),
                              latent_means = pool$mean, latent_covariance = matrix(pool$variance))
-  design <- list(thetas.start = pool$start)
+  design <- c(list(thetas.start = pool$start), pool$stopping)
+  design$max_items <- min(design$max_items, length(rows))
+  design$min_items <- if (pool$adaptive) min(design$min_items, length(rows)) else length(rows)
   content <- vapply(pool$items[rows], function(item) item$subdomain, "")
   if (length(pool$shares) && length(unique(content)) > 1) {
     shares <- unlist(pool$shares)[unique(content)]
@@ -70,11 +72,10 @@ web_test <- function(...) {
   list(
     df = data.frame(Type = unlist(each("type")), Question = unlist(each("html"))),
     mo = part$mo,
-    method = "MAP",
+    method = method,
     criteria = if (pool$adaptive) "MI" else "seq",
     start_item = if (pool$adaptive) "MI" else 1,
-    design = modifyList(c(part$design, if (!pool$adaptive) list(min_items = length(web_rows))),
-                        list(...)),
+    design = modifyList(part$design, list(...)),
     AnswerFuns = lapply(questions, scorer),
     shinyGUI = list(choiceNames = lapply(each("labels"), lapply, shiny::HTML),
                     choiceValues = each("values"))
@@ -84,3 +85,4 @@ web_test <- function(...) {
 whole_pool <- part_of_pool(seq_len(nrow(parameters)))
 mo <- whole_pool$mo
 design <- whole_pool$design
+method <- pool$method

@@ -23,13 +23,14 @@ HOW_TO_LOAD = """
 
         source("load.R", chdir = TRUE)
         # Simulate with every item:
-        mirtCAT(mo = mo, design = design, criteria = "MI", start_item = "MI",
+        mirtCAT(mo = mo, design = design, method = method, criteria = "MI", start_item = "MI",
                 local_pattern = generate_pattern(mo, Theta = 0))
         # Give the test in a browser, with the items that mirtCAT can show:
         do.call(mirtCAT, web_test())
 
-    Add max_items and min_SEM to the design, as in web_test(max_items = 20). mirt needs at
-    least three items to build a model.
+    The design has the release's length and stopping rules. Change them as in
+    web_test(max_items = 20). With a pass mark, mirtCAT ignores the limit on the standard error.
+    mirt needs at least three items to build a model.
     options.csv leads from the stored responses to the options' letters.
 """
 NOT_SHOWN = """
@@ -49,6 +50,8 @@ def export(snapshot: Snapshot) -> Export:
         "mean": snapshot.population.mean,
         "variance": snapshot.population.variance,
         "start": snapshot.start_theta,
+        "method": snapshot.test.estimator.upper(),
+        "stopping": _stopping(snapshot),
         "shares": snapshot.shares,
         "enemies": [(rows[first], rows[second]) for first, second in snapshot.enemy_pairs],
         "admission": [item.admission for item in snapshot.items if item.admission is not None],
@@ -65,6 +68,18 @@ def export(snapshot: Snapshot) -> Export:
         "load.R": files("exports.formats").joinpath("mirtcat.R").read_text("utf-8").encode(),
     }
     return export_of(snapshot, "mirtcat", written | readme(snapshot, note, holds))
+
+
+def _stopping(snapshot: Snapshot) -> dict[str, float]:
+    """Unless it is told otherwise, mirtCAT stops at a standard error of 0.3 and at no length."""
+    test = snapshot.test
+    rules: dict[str, float] = {"max_items": snapshot.length, "min_items": test.min_length}
+    rules["min_SEM"] = test.max_se or 0
+    if test.max_minutes:
+        rules["max_time"] = 60 * test.max_minutes
+    if test.pass_mark is not None:
+        rules |= {"classify": test.pass_mark, "classify_CI": test.confidence}
+    return rules
 
 
 def _parameters(curve: calibration.Item) -> dict[str, float]:

@@ -9,7 +9,7 @@ from textwrap import dedent
 import numpy as np
 import pytest
 
-from exports.formats import mirtcat
+from exports.formats import catr, mirtcat
 from exports.snapshot import snapshot_of
 from tests.exports.releases import (
     ANSWERS,
@@ -165,7 +165,7 @@ def test_mirtcat_simulates_whole_tests_in_which_enemies_never_meet(maths, instal
     code = """{
         set.seed(1)
         persons <- mirtCAT(
-            mo = mo, design = c(design, min_SEM = 0), criteria = "MI", start_item = "MI",
+            mo = mo, design = design, criteria = "MI", start_item = "MI",
             local_pattern = generate_pattern(mo, Theta = matrix(-1:1)))
         lapply(persons, function(person) person$items_answered)}"""
     folder = saved(exported(release_of(maths, specs), "mirtcat"), tmp_path)
@@ -182,11 +182,35 @@ def test_mirtcat_passes_over_items_that_are_not_admitted(maths, installed, tmp_p
         replace(item, admission=float(n not in (1, 2))) for n, item in enumerate(snapshot.items)
     ]
     code = """mirtCAT(
-        mo = mo, design = c(design, min_SEM = 0, max_items = 3), criteria = "MI", start_item = "MI",
-        local_pattern = generate_pattern(mo, Theta = 1))$items_answered"""
+        mo = mo, design = modifyList(design, list(max_items = 3)), criteria = "MI",
+        start_item = "MI", local_pattern = generate_pattern(mo, Theta = 1))$items_answered"""
     folder = saved(mirtcat.export(replace(snapshot, items=tuple(items))), tmp_path)
     given = set(run_r(installed, folder, code))
     assert (len(given), given & {2, 3}) == (3, set())
+
+
+def test_mirtcat_and_catr_stop_and_estimate_as_the_release_says(maths, installed, tmp_path):
+    snapshot = snapshot_of(release_of(maths, ONE_POINT))
+    cases = [
+        {"max_length": 7, "estimator": "wle"},
+        {"min_length": 4, "max_se": 2.0, "max_minutes": 30},
+        {"min_length": 5, "pass_mark": -8.0, "estimator": "eap"},
+    ]
+    for number, settings in enumerate(cases):
+        changed = replace(snapshot, cat_settings=settings)
+        saved(mirtcat.export(changed), tmp_path / f"mirt{number}")
+        saved(catr.export(changed), tmp_path / f"catr{number}")
+    code = """lapply(0:2, function(n) {
+        source(sprintf("../mirt%d/load.R", n), chdir = TRUE)
+        person <- mirtCAT(mo = mo, design = design, method = method, criteria = "MI",
+            start_item = "MI", local_pattern = generate_pattern(mo, Theta = 1))
+        c(length(person$items_answered), web_test()$method, web_test()$design$max_items)})"""
+    found = run_r(installed, tmp_path / "mirt0", code)
+    assert found == [["7", "WLE", "7"], ["4", "MAP", "30"], ["5", "EAP", "30"]]
+    assert run_r(installed, tmp_path / "catr2", "list(method, stopRule)") == [
+        ["EAP"],
+        {"rule": ["length", "classification"], "thr": [30, -8], "alpha": [0.05]},
+    ]
 
 
 def test_the_mirtcat_script_scores_as_the_bank_does(pool, installed, tmp_path):
