@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import path
 from django.utils.translation import gettext
@@ -20,7 +21,7 @@ from itembank.pages.base import FORM, Visit, attempt, bank_page, bound
 from itembank.pages.fields import domain_field
 from itembank.parameters.history import update_scale
 from itembank.parameters.models import ModelName
-from itembank.responses.models import BatchItem
+from itembank.responses.models import Batch, BatchItem
 
 RUNS_OFFERED = 30
 
@@ -41,6 +42,12 @@ def rule_field() -> forms.ChoiceField:
 
 def model_field() -> forms.ChoiceField:
     return forms.ChoiceField(label=_("Model"), choices=FACET_MODELS, required=False)
+
+
+def paper_batches(bank: Bank) -> QuerySet[Batch]:
+    """Those in which no item analysis has recognised an adaptive test."""
+    adaptive = bank.runs.filter(kind=Kind.CLASSICAL, domain=None, summary__adaptive=True)
+    return bank.batches.exclude(runs__in=adaptive)
 
 
 class AnalysisForm(forms.Form):
@@ -143,6 +150,7 @@ class PaperForm(AnalysisForm):
     anchor_rule = rule_field()
 
     def prepare(self, bank: Bank) -> None:
+        self.offer("batches", list(paper_batches(bank).reverse().values_list("name", flat=True)))
         self.fields["batches"].required = True
         self.fields["batches"].help_text = _("Tick the batch with the answers to the form.")
 

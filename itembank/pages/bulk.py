@@ -104,8 +104,8 @@ def bulk_edit(visit: Visit) -> HttpResponse:
         if posted["step"] == "apply":
             token = posted.get("token", "")
             if len(domain_of) > AT_ONCE:
-                chosen = (None, listed.data) if "all" in posted else (names, None)
-                return visit.start(bulk_order(*chosen, form.change, token))
+                ids, filters = (None, listed.data) if "all" in posted else (names, None)
+                return visit.start(bulk_order(ids, filters, form.change, token))
             try:
                 applied = bulk.apply(visit.actor, visit.bank, versions, form.change, token)
             except Conflict as conflict:

@@ -24,6 +24,7 @@ from itembank.loop.advice import advise
 from itembank.loop.revising import Consequence
 from itembank.pages.base import FORM, POST, Visit, bank_page
 from itembank.pages.desk import Answers, Ask, Desk
+from itembank.pages.items import check_again
 from itembank.parameters.history import current_records
 from itembank.pools.releases import releases_holding
 
@@ -126,10 +127,11 @@ class ItemDesk(NewItemDesk):
         if (consequence, decision) == (Consequence.KEY_CORRECTION, "correct"):
             assert draft.content.response
             version = revising.revise_key(self.actor, latest, draft.content.response.key_text)
+            if not maintains:
+                return version, _("The maintainers are asked to correct the key.")
+            check_again(self.visit, latest)
             done = _("The key is corrected and stored answers are rescored. Calibrate again.")
-            return version, done if maintains else _(
-                "The maintainers are asked to correct the key."
-            )
+            return version, done
         if (consequence, decision) == (Consequence.PARAMETERS_MAY_HOLD, "keep"):
             version = revising.revise_keeping_parameters(self.actor, latest, draft, reason)
             asked = _("The draft is saved. The maintainers are asked to keep its parameters.")

@@ -18,13 +18,14 @@ from itembank.items import custom_fields
 from itembank.items.models import CustomField, FieldKind
 from itembank.loop.framework import Classes, remove_domain, save_domain
 from itembank.pages.base import FORM, POST, Visit, attachment, attempt, bank_page, bound
+from itembank.pages.fields import LinesField
 
 GROUPS = {"subdomains": _("Subdomains"), "demands": _("Cognitive demands")}
 
 
 def lines_input(label: Any, help_text: Any) -> forms.Field:
     widget = forms.Textarea({"rows": 3})
-    return forms.CharField(label=label, required=False, widget=widget, help_text=help_text)
+    return LinesField(label=label, required=False, widget=widget, help_text=help_text)
 
 
 class PatternForm(forms.Form):
@@ -68,7 +69,7 @@ class DomainForm(forms.Form):
 
     def classes(self, group: str) -> Classes:
         names = {number: self.cleaned_data[f"{group}_{number}"] for number in self.numbers[group]}
-        return Classes(names, self.cleaned_data[group].splitlines())
+        return Classes(names, self.cleaned_data[group])
 
 
 class FieldForm(forms.Form):
@@ -121,10 +122,10 @@ def delete_domain(visit: Visit, code: str) -> HttpResponse:
 def edit_field(visit: Visit, pk: int | None = None) -> HttpResponse:
     fields = visit.bank.custom_fields
     field = get_object_or_404(fields, pk=pk) if pk else CustomField(bank=visit.bank)
-    now = {"name": field.name, "kind": field.kind, "choices": "\n".join(field.choices)}
+    now = {"name": field.name, "kind": field.kind, "choices": field.choices}
 
-    def save(name: str, kind: str, choices: str) -> HttpResponse:
-        custom_fields.save_field(visit.actor, field, name, kind, choices.splitlines())
+    def save(name: str, kind: str, choices: list[str]) -> HttpResponse:
+        custom_fields.save_field(visit.actor, field, name, kind, choices)
         return visit.redirect("framework", saying=gettext("The field is saved."))
 
     form = bound(FieldForm, visit.request, initial=now)

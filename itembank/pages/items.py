@@ -1,4 +1,4 @@
-"""The item list, an item's page, and what can be done there."""
+"""An item's page, and what can be done there."""
 
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -11,7 +11,7 @@ from itembank.drift.models import Verdict
 from itembank.errors import Refusal
 from itembank.items import versions
 from itembank.items.lookup import find_version
-from itembank.items.models import UNAPPROVED, Item
+from itembank.items.models import UNAPPROVED, Item, ItemVersion
 from itembank.items.serving import send_media
 from itembank.items.working_copies import own_copies, subject_of
 from itembank.jobs.queue import submit
@@ -32,6 +32,7 @@ def item(visit: Visit, id: str) -> HttpResponse:
     version = find_version(visit.bank, id)
     item = version.item
     adoptions = history.adoptions_of(item)
+    released = ReleaseItem.objects.filter(version__item=item)
     return visit.render(
         "items/item.html",
         version=version,
@@ -50,9 +51,7 @@ def item(visit: Visit, id: str) -> HttpResponse:
         adoptions=adoptions[::-1],
         verdict=Verdict.objects.filter(version=version).first(),
         tasks=pending_tasks(visit.bank).filter(version__item=item),
-        released=ReleaseItem.objects.filter(version__item=item).select_related(
-            "release", "version"
-        ),
+        released=released.select_related("release", "version").defer("release__left_out"),
         answered=BatchItem.objects.filter(version__item=item).select_related("batch"),
         **facts_about(version),
     )
@@ -87,10 +86,15 @@ def correct_key(visit: Visit, id: str) -> HttpResponse:
     key = visit.request.POST.get("key", "")
     wrong = find_version(visit.bank, id)
     corrected = versions.correct_key(visit.actor, wrong, key)
-    for order in rechecks(wrong):
-        submit(visit.actor, visit.bank, order)
+    check_again(visit, wrong)
     saying = gettext("The key is corrected, and stored answers are rescored.")
     return visit.redirect("item", corrected, saying=saying)
+
+
+def check_again(visit: Visit, wrong: ItemVersion) -> None:
+    """Repeats the item analyses that questioned a key which is now corrected."""
+    for order in rechecks(wrong):
+        submit(visit.actor, visit.bank, order)
 
 
 @bank_page("items", Can.MAINTAIN, POST)

@@ -5,6 +5,7 @@ from django.urls import path
 from itembank.analyses.models import Kind
 from itembank.analyses.orders import classical_order
 from itembank.banks.permissions import Can
+from itembank.pages.analyses import paper_batches
 from itembank.pages.base import POST, Visit, bank_page
 from itembank.pages.runs import run_context
 from itembank.parameters.models import Scale
@@ -20,7 +21,9 @@ def batch_list(visit: Visit) -> HttpResponse:
 def batch(visit: Visit, pk: int) -> HttpResponse:
     """With its newest item analysis or, until there is one, the number of answers to each item."""
     found = get_object_or_404(visit.bank.batches, pk=pk)
-    shown = {"batch": found, "has_scale": Scale.objects.filter(domain__bank=visit.bank).exists()}
+    has_scale = Scale.objects.filter(domain__bank=visit.bank).exists()
+    linkable = has_scale and paper_batches(visit.bank).filter(pk=pk).exists()
+    shown = {"batch": found, "linkable": linkable}
     if report := found.runs.filter(kind=Kind.CLASSICAL, domain=None).first():
         return visit.render("responses/batch.html", **shown, **run_context(visit, report))
     rows = found.items.select_related("version__item").order_by("version__structured_id")

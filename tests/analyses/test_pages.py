@@ -12,6 +12,7 @@ from itembank.banks.administration import create_bank
 from itembank.items.formats import Essay, ShortAnswer
 from tests.analyses.data import DIFFICULTIES, draw, letters, store, store_miskeyed
 from tests.builders import CHOICE, make_batch, make_items
+from tests.pages.editing import Window
 
 HOME = "/banks/main"
 
@@ -144,6 +145,16 @@ def test_a_wrong_key_is_corrected_from_the_report_which_is_then_repeated(
     for address in (HOME + batch, item):
         assert not re.search("Run again|key may be wrong", maintainer.get(address).text)
     assert "needs new parameters" in maintainer.get(item).text
+
+
+def test_a_key_corrected_in_the_editor_has_the_report_repeated_too(
+    bank, items, rng, maintainer, start, run_jobs
+):
+    batch = f"/responses/{store_miskeyed(rng, items).pk}/"
+    start(batch + "analyse/")
+    Window.on(maintainer, items[0]).type(key=[2]).save(bank, decision="correct")
+    run_jobs()
+    assert not re.search("Run again|key may be wrong", maintainer.get(HOME + batch).text)
 
 
 def test_a_calibration_points_to_a_key_in_question(items, rng, maintainer, start):

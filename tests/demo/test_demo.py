@@ -12,7 +12,9 @@ from itembank.reviews.queues import to_review
 from itembank.reviews.tasks import pending_tasks
 
 
-def test_the_demo_shows_its_story_and_leaves_a_real_bank_of_the_same_name_alone(db, storage):
+def test_the_demo_shows_its_story_and_leaves_a_real_bank_of_the_same_name_alone(
+    db, storage, client
+):
     real = create_bank(OPERATOR, "demo")
     user = demo_account(print)
     [bank] = visible_banks(Actor(user))
@@ -39,3 +41,9 @@ def test_the_demo_shows_its_story_and_leaves_a_real_bank_of_the_same_name_alone(
     assert len(to_review(Actor(user), bank)) == 2
     assert bank.rights.get().until - timezone.localdate() < timedelta(days=30)
     assert bank.simulations.get().details["by_time"]
+
+    client.force_login(user)
+    pages = {b.name: client.get(f"/banks/demo-2/responses/{b.pk}/") for b in bank.batches.all()}
+    assert [name for name in pages if "Link as a paper form" in pages[name].text] == ["pilot"]
+    form = client.get("/banks/demo-2/calibration/new/form/").context["form"]
+    assert form.fields["batches"].choices == [("pilot", "pilot")]
