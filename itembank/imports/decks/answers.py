@@ -23,7 +23,10 @@ MAX_SHORT_ANSWER = 60
 _SAYS_MORE = re.compile(
     r"\w (?:or|oder|because|since|weil) \w|\w \(\w\w|[^\W\d]{2}(?:[,;]| /) [^\W\d]{2}|\n|±"
     r"|\d (?:to|and|bis|und) \d|(?:\.| [-–—]) [^\W\d]+ \w+ \w|\d ?[-+×x*·÷/:] ?\d+ ?= ?\d"
-    rf"|^.{{{MAX_SHORT_ANSWER + 1}}}"
+    r"|^(?:\S+ ){6}|^[\d.]+[,;] \d"
+)
+_NO_ANSWER = re.compile(
+    r"^(?:\?+|tb[acd]|todo|n/a)\.?$|^s(?:ee|iehe) \w|\b(?:vary|varies)\b", re.IGNORECASE
 )
 _VERDICTS = (("True", "False"), ("Richtig", "Falsch"), ("Wahr", "Falsch"))
 
@@ -87,18 +90,26 @@ def read_written(slide: Slide, notes: Notes) -> Answer:
     doubt = ""
     if len(keys) != 1 or EQUATION in "".join(accepted):
         doubt = _("The notes need one line with the key as plain text, such as “Key: 12 | twelve”.")
+    elif not named and any(map(_NO_ANSWER.search, accepted)):
+        doubt = _("The key seems to be a remark. Write the answer itself, or “Format: essay”.")
     elif len(accepted) == 1 and not named and _SAYS_MORE.search(accepted[0]):
         doubt = _("The key may be several answers, or hold a remark. Write “Key: 12 | twelve”.")
     unit = notes.settings.get("unit", unit)
-    # The unit stands beside the box, and a full stop ends the author's sentence.
-    after_number = re.compile(rf"(?<=\d)\s*(?:{re.escape(unit)})?\.?$")
+    spellings = dict.fromkeys(one for text in accepted for one in _as_typed(text, unit))
     response = ShortAnswer(
-        ("0",) if doubt else tuple(dict.fromkeys(after_number.sub("", text) for text in accepted)),
+        ("0",) if doubt else tuple(spellings),
         notes.amount("tolerance"),
         notes.says_yes("case sensitive"),
         unit,
     )
     return Answer(response, spots, rest, doubt)
+
+
+def _as_typed(key: str, unit: str) -> list[str]:
+    """The unit stands beside the box. Quotes and a full stop may be the author's, or the key's."""
+    key = re.sub(rf"(?<=\d)\s*(?:{re.escape(unit)})?\.?$", "", key)
+    bare = re.fullmatch(r"[\"“„]([^\"“”]+)[\"”“]\.?|([^.]+)\.", key)
+    return [bare[1] or bare[2], key] if bare else [key]
 
 
 def read_true_or_false(slide: Slide, notes: Notes) -> Answer | None:

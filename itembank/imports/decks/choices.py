@@ -10,12 +10,13 @@ from itembank.imports.decks.answers import Answer, Spot, key_lines, shows_key
 from itembank.imports.decks.dressing import Option
 from itembank.imports.decks.figures import Figure
 from itembank.imports.decks.geometry import around, rows_of
-from itembank.imports.decks.keys import named_options
+from itembank.imports.decks.keys import leans_elsewhere, named_options
 from itembank.imports.decks.lettered import Options, find_lettered, several_questions, unlettered
 from itembank.imports.decks.markers import check_alignment, dark_ones
 from itembank.imports.decks.matrices import read_matrix, read_repeating
 from itembank.imports.decks.notes import Notes
 from itembank.imports.decks.pairing import check_for_unmarked, pair_options
+from itembank.imports.decks.pointers import POINTING
 from itembank.imports.decks.prose import option_html
 from itembank.imports.decks.shapes import Shape, without
 from itembank.imports.decks.slides import Slide
@@ -61,7 +62,7 @@ def read_lettered(slide: Slide, notes: Notes) -> Answer | None:
     for tight in (False, True):
         blocks = slide.blocks(tight=tight)
         for tables in ([], [block for block in blocks if block.rows][-1:]):
-            if found := find_lettered(_opened(blocks, tables), numbers=bool(notes.keys)):
+            if found := find_lettered(_opened(blocks, tables), notes.keys):
                 _check_count(len(found.options))
                 return _choice(slide, found, [], notes)
     return None
@@ -91,9 +92,16 @@ def _from_markers(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | N
     check_for_unmarked([option[0] for option in found.options], found.rest)
     if lettered := unlettered(found):
         return _choice(slide, lettered[1], dark_ones([markers[i] for i in lettered[0]]), notes)
+    if sorted(m.words.upper() for m in markers) == list(ascii_uppercase[: len(markers)]):
+        order = sorted(range(len(markers)), key=lambda index: markers[index].words.upper())
+        found = Options([found.options[i] for i in order], [spots[i] for i in order], found.rest)
+        return _choice(slide, found, dark_ones([markers[i] for i in order]), notes)
     answer = _choice(slide, found, dark := dark_ones(markers), notes)
     if not (dark or answer.doubt) and 1 < len(rows_of(markers)) < len(markers):
         answer.doubt = _("In a grid, a letter is unclear. Make the right square dark magenta.")
+    crossed = {i for i, m in enumerate(markers) if m.words and POINTING.fullmatch(m.words)}
+    if dark and not crossed <= set(dark) and len(crossed) * 2 <= len(markers):
+        answer.doubt = _("One square is dark, but another is ticked.")
     return answer
 
 
@@ -114,6 +122,9 @@ def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) 
     slide.concealed += [line.element for line in shown]
     written = [_unordered(named_options(key, words, numbered=found.numbered)) for key in notes.keys]
     key, doubt = _agreed(dark, [*written, *shown.values()], marked=bool(slide.squares))
+    unclear = [text for text, named in zip(notes.keys, written, strict=True) if not named]
+    if key and any(leans_elsewhere(text, words, key) for text in unclear):
+        key, doubt = None, _("The notes seem to give another key than the dark square.")
     rest = without(found.rest, list(shown))
     if key and (doubt := _contradiction(key, found, rest, notes, by_squares=bool(dark))):
         key = None

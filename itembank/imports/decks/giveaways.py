@@ -10,7 +10,7 @@ from itembank.imports.decks.geometry import around
 from itembank.imports.decks.keys import named_options
 from itembank.imports.decks.package import Element, attribute, find
 from itembank.imports.decks.slides import Removal, Slide
-from itembank.imports.decks.wording import EXPLANATION, KEY_LINE
+from itembank.imports.decks.wording import BARE_KEY, EXPLANATION, KEY_LINE
 from itembank.items.formats import Choice, MultipleChoice, ShortAnswer, SingleChoice
 from itembank.items.markup import plain
 
@@ -19,6 +19,8 @@ _CLAUSE = re.compile(r"(?:[.?!|] | [-–] |[(\[])(?=\w{3})")
 _AFTERWORD = re.compile(
     r"(?:[?.:_] ?[(\[] ?([^()\[\]]{1,80}?) ?[)\]]|\? ([^?]{1,80}?)|\. ((?i:true|false)))\.?$"
 )
+_FILLED = re.compile(r"(?<!_)_++([^_\s][^_]{0,40}+)_++(?!\w)|^\( ?([A-H]) ?\) ?\d+[.)]")
+_WORD = re.compile(r"[^\W\d]{3}")
 
 
 def check_words(slides: list[Slide], answer: Answer) -> None:
@@ -37,7 +39,7 @@ def check_words(slides: list[Slide], answer: Answer) -> None:
     for line in lines:
         if EXPLANATION.match(line.words) and (not area or line.box.top > area.top):
             raise shows_key(line.words)
-    if not answer.doubt and (words := next(_bare_keys(answer), "")):
+    if words := next(_bare_keys(answer), ""):
         raise shows_key(words)
 
 
@@ -52,6 +54,7 @@ def _lines(slide: Slide, concealed: set[Element]) -> Iterator[str]:
 
 
 def _is_key(text: str, answer: Answer) -> bool:
+    """While the key is in doubt, any option may turn out to be it."""
     response = answer.response
     if isinstance(response, SingleChoice | MultipleChoice):
         named = named_options(text, list(map(plain, response.options)))
@@ -71,25 +74,33 @@ def _states_key(text: str, answer: Answer) -> bool:
 
 
 def _bare_keys(answer: Answer) -> Iterator[str]:
-    """The key alone in a corner, under the answer box, or typed into the gap in another colour."""
+    """The key alone in a corner or a callout, under the answer box, or typed into the gap."""
     response = answer.response
     lines = [line for block in answer.rest for line in block.paragraphs]
-    alone = [block.words for block in answer.rest if len(block.paragraphs) == 1]
-    if isinstance(response, ShortAnswer):
-        yield from filter(response.accepted.__contains__, [response.unit, *alone])
-        for line in lines:
+    single = [m for b in answer.rest for m in members_of(b) if len(members_of(b)) == 1]
+    alone = [m[1] for s in single if len(s.paragraphs) < 3 and (m := BARE_KEY.fullmatch(s.words))]
+    for line in lines:
+        usual = max(line.runs, key=lambda run: len(run.text))
+        odd = [run.text for run in line.runs if {k for k in run.look - usual.look if ":" in k}]
+        texts = [
+            *filter(_WORD.search, odd),
+            *(m[m.lastindex or 0] for m in _FILLED.finditer(line.words)),
+        ]
+        if isinstance(response, ShortAnswer):
+            texts += odd
             if any(spot.box.gap(line.box) < -6 for spot in answer.spots):
-                yield from (line.words for key in response.accepted if _has(line.words, key))
-            usual = max(line.runs, key=lambda run: len(run.text))
-            odd = (run.text for run in line.runs if {k for k in run.look - usual.look if ":" in k})
-            yield from (text for text in odd if text.strip() in response.accepted)
+                texts += [key for key in response.accepted if _has(line.words, key)]
+        yield from (line.words for text in texts if text.strip() and _is_key(text.strip(), answer))
+    if isinstance(response, ShortAnswer) and not answer.doubt:
+        shown = [response.unit, *(text.removesuffix(response.unit).strip() for text in alone)]
+        yield from filter(response.accepted.__contains__, shown)
     elif isinstance(response, SingleChoice | MultipleChoice):
         options = list(map(plain, response.options))
         labels = [m.words for block in answer.rest for m in (*members_of(block), *block.cells)]
-        texts = {*labels, *(line.words for line in lines)}
-        named = {text: key for text in texts if (key := named_options(text, options))}
-        if all(key == response.key_list for key in named.values()):  # else they label the options
-            yield from filter(named.__contains__, alone)
+        said = {*labels, *alone, *(line.words for line in lines)}
+        named = {text: key for text in said if (key := named_options(text, options))}
+        if len(set(map(tuple, named.values()))) == 1:  # else they label the options
+            yield from (text for text in alone if text in named and _is_key(text, answer))
 
 
 def drop_descriptions(slides: list[Slide], answer: Answer) -> None:
@@ -106,7 +117,7 @@ def drop_descriptions(slides: list[Slide], answer: Answer) -> None:
     for slide in slides:
         for name in (find(shape.element, "*/cNvPr") for shape in slide.body if shape not in own):
             said = attribute(name, "descr")
-            named = {t for t in texts if said and re.search(r"[^\W\d]{3}", t) and _has(said, t)}
+            named = {t for t in texts if said and _WORD.search(t) and _has(said, t)}
             if named and (named <= right or (answer.doubt and len(named) == 1)):
                 name.set("descr", "")
                 slide.removals.add(Removal.DESCRIPTION)

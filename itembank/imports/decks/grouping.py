@@ -1,11 +1,13 @@
 """Which slides make one item, and which are only covers and section headings."""
 
+import re
+
 from itembank.banks.ids import IdPattern
 from itembank.imports.decks.keys import named_options
 from itembank.imports.decks.lettered import label_of
 from itembank.imports.decks.slides import Slide
 from itembank.imports.decks.text import EQUATION
-from itembank.imports.decks.wording import ANSWER_TITLE, KEY_LINE
+from itembank.imports.decks.wording import ANSWER_TITLE, EXPLANATION, KEY_LINE
 
 
 def id_of(slides: list[Slide]) -> str | None:
@@ -28,9 +30,13 @@ def tells_answer(slide: Slide) -> bool:
     """Quiz decks often follow a question with a slide that gives its answer."""
     if slide.ids or takes_answers(slide) or not slide.paragraphs:
         return False
-    said = KEY_LINE.fullmatch(slide.paragraphs[0].words)
+    first = slide.paragraphs[0]
+    said, label = KEY_LINE.fullmatch(first.words), label_of(first)
+    repeats_option = label and label[0] in "Aa" and re.match(r"\(?\w\) ", first.words)
     return bool(
-        (said and named_options(said[1], [""] * 8))
+        EXPLANATION.match(first.words)
+        or (repeats_option and not _is_lettered(slide))
+        or (said and named_options(said[1], [""] * 8))
         or (ANSWER_TITLE.fullmatch(slide.title) and not slide.divides)
     )
 

@@ -2,6 +2,8 @@
 
 import re
 
+from itembank.imports.marks import WRONG
+
 _LABEL = r"\(?(?:[a-z]|\d\d?)[.)]?"
 _BETWEEN = r"\s*[,;+&|]\s*(?:(?:and|und)\s+)?|\s+(?:(?:and|und)\s+)?"
 _LABELS = re.compile(
@@ -24,7 +26,26 @@ def named_options(key: str, options: list[str], *, numbered: bool = False) -> li
     by_label = _exactly(key, names, texts) or _labels(key, names, texts)
     if by_label and by_words and by_label != by_words:
         return None
+    if numbered and by_label:  # "2" may be the second option, or the one that says "2 cm"
+        opening = {index for index, text in enumerate(texts) if text.split()[:1] == [key]}
+        if opening - set(by_label):
+            return None
     return by_label or (by_words if len(by_words) == 1 else None)
+
+
+def leans_elsewhere(key: str, options: list[str], marked: list[int]) -> bool:
+    """Whether a key that names no options clearly still begins with some that are not marked."""
+    if letters := re.match(
+        r"(?![AI] [a-z]{3})(?:\(?[A-H]\b[.)]?(?:[/,] ?| or | and |$| (?!=)))+", key
+    ):
+        return bool({ord(c) - ord("A") for c in re.findall("[A-Z]", letters[0])} - set(marked))
+    start = comparable(re.split(r"[,.;] | \(| [-–] | because ", key)[0])
+    named = [
+        index
+        for index, text in enumerate(map(comparable, options))
+        if start == text or re.match(rf"\(?{re.escape(start)}[.)] ", text)
+    ]
+    return bool(named) and not set(named) & set(marked)
 
 
 def comparable(text: str) -> str:
@@ -60,6 +81,8 @@ def _labels(key: str, names: list[str], texts: list[str]) -> list[int] | None:
         # A remark may explain the key, but one that names another option may be part of it.
         others = set(re.findall(r"\w+", remark)) & set(names) - set(labels)
         if remark in texts or others - {"a"} or re.search(r"\ba\b(?! \w\w)", remark):
+            return None
+        if re.fullmatch(rf"\?+|(?:is )?(?:{WRONG}|unsure|not sure)", remark):
             return None
         opening = {i for i, t in enumerate(texts) if t and re.match(rf"{re.escape(t)}\b", remark)}
         if match[2] and opening and not opening & set(indexes):

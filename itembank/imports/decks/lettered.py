@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -15,7 +16,8 @@ from itembank.imports.parsed import Fault
 
 _NAME = r"[A-Za-z]|\d\d?"
 _LABEL = re.compile(
-    rf"\s*(?:{BEFORE_LETTER})?(?:[(\[]?({_NAME}){AFTER_LETTER}?(?:[)\]]\s*|[.:](?:\s+|$))"
+    rf"\s*(?:{BEFORE_LETTER}|(?:Option|Choice) )?(?:[(\[]?({_NAME}){AFTER_LETTER}?"
+    r"(?:[)\]）．]\s*|[.:](?:\s+|$)|(?<=[A-H])\.(?!\w\.))"
     r"|([A-Z])(?:\t\s*|\s*$)|([A-H]) [-–] (?![A-Z]\b))"
 )
 _NEXT = rf"[(\[]?(?:{_NAME}){AFTER_LETTER}?[.):\]]\s"
@@ -51,10 +53,14 @@ def label_of(paragraph: Paragraph) -> tuple[str, int, Paragraph] | None:
     if not (match := _LABEL.match(paragraph.text)):
         return None
     name = match[1] or match[2] or match[3]
-    kind = "1" if name.isdigit() else "A" if name.isupper() else "a"
+    kind = _kind(name)
     index = int(name) - 1 if name.isdigit() else ord(name) - ord(kind)
     rest = replace(paragraph.between(match.end()), numbering="")
     return "A -" if match[3] else kind, index, rest  # with a dash, it may be a figure's legend
+
+
+def _kind(name: str) -> str:
+    return "1" if name.isdigit() else "A" if name.isupper() else "a"
 
 
 def _letter(block: Shape, line: Paragraph, text: Paragraph) -> list[Shape]:
@@ -82,26 +88,41 @@ def unlettered(found: Options) -> tuple[list[int], Options] | None:
     return positions, Options([options[i] for i in indexes], spots, found.rest, labels=labels)
 
 
-def find_lettered(blocks: list[Shape], *, numbers: bool) -> Options | None:
+class _Entry(NamedTuple):
+    place: int  # in the alphabet, from 0
+    block: Shape
+    line: Paragraph
+    text: Paragraph  # the line without its label
+
+
+def find_lettered(blocks: list[Shape], keys: list[str]) -> Options | None:
     """Of several lists, such as statements and then options, the last holds the options."""
     blocks = [replace(b, paragraphs=_lines(b)) if b.paragraphs else b for b in blocks]
-    lists: dict[str, list[tuple[int, Shape, Paragraph, Paragraph]]] = {}
+    lists: dict[str, list[_Entry]] = {}
     for block in reading_order(blocks):
-        for paragraph in block.paragraphs:
-            if (label := label_of(paragraph)) and (numbers or label[0] != "1"):
-                lists[label[0]] = [*lists.pop(label[0], []), (label[1], block, paragraph, label[2])]
-    lists = {kind: found for kind, found in lists.items() if min(e[0] for e in found) == 0}
+        for line in block.paragraphs:
+            if (label := label_of(line)) and (keys or label[0] != "1"):
+                entry = _Entry(label[1], block, line, label[2])
+                lists[label[0]] = [*lists.pop(label[0], []), entry]
+    lists = {kind: found for kind, found in lists.items() if min(e.place for e in found) == 0}
+    if "1" in lists and _come_before_question(lists["1"], blocks):
+        del lists["1"]
     if not lists:
         return None
+    first = re.match(r"\(?(\w)\b", keys[0]) if keys else None
+    keyed = _kind(first[1]) if first else ""  # how the key is written
     kind = max(
-        lists, key=lambda kind: (len(lists[kind]) > 1, kind in "Aa", list(lists).index(kind))
+        lists,
+        key=lambda kind: (len(lists[kind]) > 1, kind in ("A", "a", keyed), list(lists).index(kind)),
     )
-    entries = lists[kind]
-    if sum(bool(entry[3].words) for entry in entries) > 1:  # then a bare letter labels a figure
-        entries = [entry for entry in entries if entry[3].words or len(entry[2].words) > 1]
-    entries.sort(key=lambda entry: entry[0])
-    count = min(set(range(len(entries) + 1)) - {entry[0] for entry in entries})
-    entries = [entry for entry in entries if entry[0] <= count + 1]  # "I." or "z. B." is no option
+    entries = _without_stem(lists[kind])
+    if sum(bool(entry.text.words) for entry in entries) > 1:  # then a bare letter labels a figure
+        entries = [entry for entry in entries if entry.text.words or len(entry.line.words) > 1]
+    entries.sort(key=lambda entry: entry.place)
+    count = min(set(range(len(entries) + 1)) - {entry.place for entry in entries})
+    entries = [
+        entry for entry in entries if entry.place <= count + 1
+    ]  # "I." or "z. B." is no option
     if not entries:
         return None
     if len(entries) != count:
@@ -109,7 +130,27 @@ def find_lettered(blocks: list[Shape], *, numbers: bool) -> Options | None:
             "unclear_layout",
             _("The options' letters repeat or leave a gap. Letter them A, B, C and so on, once."),
         )
-    return _options(entries, blocks, kind == "1")
+    options = _options(entries, blocks, kind == "1")
+    if {kind, keyed} == {"A", "a"} and len(lists.get(keyed, ())) > 1:
+        message = _("The key is lettered like the first of two lists. Put the options last.")
+        raise Fault("unclear_layout", message)
+    return options
+
+
+def _come_before_question(entries: list[_Entry], blocks: list[Shape]) -> bool:
+    """Then they are the steps or facts that it asks about."""
+    asking = [line for block in blocks for line in block.paragraphs if line.words.endswith("?")]
+    return bool(asking) and all(line.box.top > entries[-1].line.box.y for line in asking)
+
+
+def _without_stem(entries: list[_Entry]) -> list[_Entry]:
+    """A question that begins "E. coli" is no fifth option."""
+    first, *others = entries
+    if len(others) > 1 and others[0].place == 0:
+        above, start = first.line.box, others[0].line.box
+        if above.y < start.top and above.gap_across(start) < 0:
+            return others
+    return entries
 
 
 def _lines(block: Shape) -> list[Paragraph]:
@@ -133,10 +174,8 @@ def _run_on(line: Paragraph) -> list[Paragraph]:
     return line.split(f" (?={'|'.join(labels)})") if len(labels) >= enough else [line]
 
 
-def _options(
-    entries: list[tuple[int, Shape, Paragraph, Paragraph]], blocks: list[Shape], numbered: bool
-) -> Options | None:
-    labelled = [entry[2] for entry in entries]
+def _options(entries: list[_Entry], blocks: list[Shape], numbered: bool) -> Options | None:
+    labelled = [entry.line for entry in entries]
     options, taken = [], list(labelled)
     for _index, block, paragraph, text in entries:
         following = block.paragraphs[block.paragraphs.index(paragraph) + 1 :]
@@ -152,7 +191,7 @@ def _options(
         lines = [line for line in (text, *following[:end]) if line.words]
         options.append([replace(block, paragraphs=lines)] if lines else [])
     rest = without(blocks, taken)
-    _check_none_follows(entries[-1][1], entries[-1][2], len(entries))
+    _check_ends(entries, taken)
     _check_one_question([line for line in taken if line not in labelled], rest)
     if not any(options):
         if not (paired := pair_options([line.box for line in labelled], rest)):
@@ -178,8 +217,24 @@ def _check_one_question(among_options: list[Paragraph], rest: list[Shape]) -> No
         raise several_questions()
 
 
-def _check_none_follows(block: Shape, last: Paragraph, count: int) -> None:
+def _check_ends(entries: list[_Entry], taken: list[Paragraph]) -> None:
+    """A list may have taken in the question, or have left out its last line."""
+    asking = [entry.text.words.endswith("?") for entry in entries]
+    if asking[0] and not any(asking[1:]):
+        message = _("The question is lettered or numbered like an option. Remove its label.")
+        raise Fault("unclear_layout", message)
+    _place, block, last, _text = entries[-1]
     for line in block.paragraphs[block.paragraphs.index(last) + 1 :][:1]:
-        if re.match(rf"(?i)\W?{chr(ord('a') + count % 26)}\W?\s", line.words):
-            message = _("“{text}” looks like an option. Write its letter like the others.")
+        is_labelled = re.match(rf"(?i)\W?{chr(ord('a') + len(entries) % 26)}\W?\s", line.words)
+        is_alike = (
+            line.element is last.element.getnext()
+            and (line.size, line.words.endswith(".")) == (last.size, last.words.endswith("."))
+            and not (line in taken or asks(line) or is_aside(line) or label_of(line))
+            and not re.search(r"^[(\[]|:", line.words)
+        )
+        if is_labelled or is_alike:
+            message = _(
+                "“{text}” looks like an option. Letter it like the others, or put an empty line "
+                "before it."
+            )
             raise Fault("unclear_layout", message.format(text=line.words[:60]))

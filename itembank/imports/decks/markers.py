@@ -99,7 +99,7 @@ def _boxes(shapes: list[Shape], page: Box) -> list[Shape]:
 def visible(squares: list[Shape]) -> list[Shape]:
     """The markers in reading order. Of two on one spot, the upper one counts."""
     markers = [
-        Shape(square.element, "drawing", square.frame, fill=square.fill)
+        Shape(square.element, "drawing", square.frame, square.paragraphs, square.fill)
         for index, square in enumerate(squares)
         if not any(upper.frame.holds(square.frame) for upper in squares[index + 1 :])
     ]

@@ -27,6 +27,7 @@ _GERMAN = {
     "anforderung": "demand",
 }
 CLASSIFICATION = ("domain", "subdomain", "demand")
+_VERDICT = re.compile(r"\(?([A-H])\)? (?:is|ist) (?:the )?(?:correct|right|richtig)(?: answer)?\.?")
 _FURTHER_KEY = re.compile(
     r"(?:also accept(?:ed|able)?\b:?|(?:accept|also correct|alternatives?|auch richtig) ?:)\s*(.+)",
     re.IGNORECASE,
@@ -80,6 +81,8 @@ def read_notes(slide: Part) -> Notes:
     for index, line in enumerate(lines):
         if key := KEY_LINE.fullmatch(line):
             notes.keys += filter(None, [_with_lines_below(key, lines[index + 1 : index + 27])])
+        elif verdict := _VERDICT.fullmatch(line):
+            notes.keys.append(verdict[1])
         elif notes.keys and (further := _FURTHER_KEY.fullmatch(line)):
             notes.keys.append(further[1])
         elif setting := _SETTING.fullmatch(line):

@@ -35,6 +35,7 @@ def without_pointers(
     for block in blocks:
         pointer = isinstance(block, Figure) or (block.words and POINTING.fullmatch(block.words))
         lone = not any(isinstance(b, Figure) and not b.source for b in blocks if b is not block)
+        lone = lone and (block.box.width < 70 or _is_arrow(block))
         index = _pointed(block.box, options, lone or bool(block.words)) if pointer else None
         if index is None:
             _check_no_arrow(block, options, key)
@@ -48,6 +49,11 @@ def without_pointers(
         else:
             raise _at_option(index)
     return rest
+
+
+def _is_arrow(block: Shape) -> bool:
+    ends = block.element.xpath(".//*[contains(local-name(), 'End')][@type != 'none']")
+    return bool(ends) or any("Arrow" in member.outline for member in members_of(block))
 
 
 def _check_no_arrow(block: Shape, options: list[Box], key: list[int] | None) -> None:

@@ -18,6 +18,12 @@ KEY_LINE = re.compile(
     rf"|(?:{_ANSWER_WORDS})(?:{_IS}|\s*[-–—]|(?<=\.))(?=\s*{_LETTER}))\s*(.*)",
     re.IGNORECASE,
 )
+# A line that says no more than "Answer C" or "C is correct", with any of the words left out.
+BARE_KEY = re.compile(
+    rf"(?:(?:{_ANSWER_WORDS})\b[:.]? )?(.+?)"
+    rf"(?: (?:is|ist) (?:the )?(?:{_ANSWER_WORDS}|right))?[.!]*",
+    re.IGNORECASE,
+)
 EXPLANATION = re.compile(
     r"(?:explanation|rationale|feedback|(?:model|sample|example|expected) (?:answer|solution)"
     r"|mark(?:ing)? scheme|erklärung|begründung|musterlösung|erwartungshorizont)\s*:[\s_.…]*\w",

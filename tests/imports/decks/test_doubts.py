@@ -3,7 +3,8 @@
 import pytest
 from pptx.dml.color import RGBColor
 
-from tests.imports.decks.builder import COLOURS, Deck, bold, column, opened, png, run
+from tests.imports.decks.builder import COLOURS, LIGHT, Deck, bold, column, opened, png, run
+from tests.imports.decks.layouts import GRID
 from tests.imports.decks.test_content import half_red, has_red
 from tests.imports.decks.test_keys import LETTERED, plain_deck, written
 
@@ -346,3 +347,122 @@ def test_a_title_that_is_a_sentence_is_part_of_the_item():
     deck = Deck()
     deck.item(title="It is noon on a clear day.")
     assert deck.only().content.pages == ("<p>It is noon on a clear day.</p>",)
+
+
+@pytest.mark.parametrize(
+    ("notes", "lines"),
+    [
+        ("Key: C", ["A) Which colour is the sky?", "B) red", "C) green", "D) blue"]),
+        ("Key: A", [*LETTERED, "none of these"]),
+        ("Key: a", ["(a) only A", "(b) only B", "A. Snow is white", "B. Coal is red"]),
+        ("Key: 2", ["1. Take 5.", "2. Add 3.", "3. Halve it twice.", "What do you get?"]),
+        ("Key: 2", ["How long is it?", "1) 2 cm", "2) 3 cm", "3) 4 cm"]),
+        ("Key: B (?)", LETTERED),
+        ("Key: B. is wrong", LETTERED),
+    ],
+)
+def test_a_list_that_may_not_be_the_options_gives_no_item(notes, lines):
+    deck = Deck()
+    deck.slide(notes=notes).text(lines, 40, 100)
+    assert len(deck.kinds()) == 1
+
+
+@pytest.mark.parametrize(
+    ("notes", "lines"),
+    [
+        ("Key: C", ["E. coli has which colour?", *LETTERED]),
+        ("Key: C", ["A. Lincoln liked one colour best. Which?", *LETTERED]),
+        ("Key: C", [*LETTERED, "(2 points)"]),
+        ("Key: C", [line.replace(") ", ".") for line in LETTERED]),
+        ("Key: C", [f"Option {line.replace(')', ':')}" for line in LETTERED]),
+        ("C is correct.", LETTERED),
+        ("Key: 3", ["a) noon", "b) dry", *(f"{n}) {c}" for n, c in enumerate(COLOURS, 1))]),
+    ],
+)
+def test_the_options_are_found_among_other_lines(notes, lines):
+    deck = Deck()
+    deck.slide(notes=notes).text(lines, 40, 100)
+    content = deck.only().content
+    assert (content.options, content.response.key) == (COLOURS, 2)
+
+
+@pytest.mark.parametrize("key", ["green, since it is wet", "A/B", "E", "B or C"])
+def test_unclear_notes_that_lean_away_from_the_dark_square_hold_the_item(key):
+    deck = Deck()
+    deck.item(2, notes=f"Answer: {key}")
+    assert deck.kinds() == ["no_key"]
+
+
+def test_a_cross_in_a_light_square_holds_the_item():
+    deck = Deck()
+    deck.item(2).shape(52, 192, 16, 16, LIGHT, text="x")
+    assert deck.kinds() == ["no_key"]
+
+
+def test_options_follow_the_letters_in_their_squares():
+    deck = Deck()
+    slide = deck.question(notes="Key: C")
+    for index, (x, y) in zip((0, 2, 1, 3), GRID, strict=True):
+        slide.shape(x - 10, y - 10, 20, 20, LIGHT, text="ABCD"[index])
+        slide.text(COLOURS[index], x + 15, y - 15, 200)
+    content = deck.only().content
+    assert (content.options, content.response.key) == (COLOURS, 2)
+
+
+@pytest.mark.parametrize("key", ["TBD", "?", "will vary", "see next slide", "3; 4"])
+def test_a_remark_is_no_typed_answer(key):
+    assert written(f"Answer: {key}")[0].kinds() == ["no_key"]
+
+
+@pytest.mark.parametrize("key", ["blue.", "“blue”"])
+def test_a_typed_answer_needs_neither_quotes_nor_full_stop(key):
+    assert written(f"Answer: {key}")[0].only().content.response.score("blue") == 1
+
+
+RED = '<a:solidFill><a:srgbClr val="FF0000"/></a:solidFill>'
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda slide: slide.text(["Answer", "C"], 600, 440),
+        lambda slide: slide.text(["Answer:", "blue"], 600, 440),
+        lambda slide: slide.text("C is correct", 600, 440),
+        lambda slide: slide.shape(700, 400, 200, 90, kind="CLOUD_CALLOUT", text="Blue!"),
+        lambda slide: slide.text("It is __C__ at noon.", 40, 145),
+        lambda slide: slide.text("( C ) 1. Look up.", 40, 145),
+        lambda slide: slide.text(run("At noon it is ") + run("blue", children=RED), 40, 145),
+    ],
+)
+def test_a_key_in_a_corner_or_in_the_gap_is_a_problem(add):
+    deck = Deck()
+    add(deck.item())
+    assert deck.kinds() == ["unclear_layout"]
+
+
+def test_a_typed_answer_that_is_shown_with_its_unit_is_a_problem():
+    deck, slide = written("Key: 12\nUnit: cm")
+    slide.text("12 cm", 40, 400)
+    assert deck.kinds() == ["unclear_layout"]
+
+
+@pytest.mark.parametrize("key", [0, 1])
+def test_a_line_far_from_the_options_is_part_of_the_item(key):
+    deck = Deck()
+    deck.item(key).line(500, 240, 800, 240)
+    assert len(deck.only().content.media) == 1
+
+
+@pytest.mark.parametrize("text", ["Explanation: short waves scatter.", "C) blue"])
+def test_an_explanation_is_no_page_of_the_next_question(text):
+    deck = Deck()
+    deck.item(id=None)
+    deck.slide(id=None).text(text, 40, 100)
+    deck.item(id=None)
+    assert [item.slides for item in deck.read().items] == [(1,), (3,)]
+
+
+def test_a_letter_in_a_corner_is_not_left_for_a_key_file_to_confirm():
+    deck = Deck()
+    deck.item(None).text("C", 900, 500, 40)
+    assert deck.kinds() == ["unclear_layout"]
