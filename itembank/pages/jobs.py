@@ -36,11 +36,14 @@ def jobs(visit: Visit) -> HttpResponse:
 @bank_page("jobs")
 def job(visit: Visit, pk: int) -> HttpResponse:
     found = job_of(visit, pk)
-    if found.state != State.DONE or not (onwards := _result_of(visit, found)):
-        outcome = OUTCOMES.get(found.kind)
-        return visit.render("jobs/job.html", job=found, result=found.result, outcome=outcome)
-    # Reloaded and redirected, the page gives up its place in the history, so Back skips it.
-    return HttpResponseClientRefresh() if "HX-Request" in visit.request.headers else onwards
+    if found.state == State.DONE:
+        if visit.request.headers.get("HX-Trigger") == "job":
+            # Reloaded and redirected, the page gives up its place in the history, so Back skips it.
+            return HttpResponseClientRefresh()
+        if onwards := _result_of(visit, found):
+            return onwards
+    outcome = OUTCOMES.get(found.kind)
+    return visit.render("jobs/job.html", job=found, result=found.result, outcome=outcome)
 
 
 def _result_of(visit: Visit, job: Job) -> HttpResponse | None:

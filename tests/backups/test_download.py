@@ -7,6 +7,7 @@ from django.test import Client
 from itembank.accounts.actors import OPERATOR
 from itembank.accounts.tokens import create_token
 from itembank.accounts.users import create_user
+from itembank.backups.backing_up import write_archive
 from itembank.backups.leftovers import clear_leftovers
 from tests.accounts.steps import confirm
 from tests.backups.contents import contents
@@ -96,3 +97,9 @@ def test_a_waiting_backup_is_no_fault_and_is_cleared_away(made, storage, client,
     assert not list(storage.glob("uploads/*"))
     assert client.get(address).status_code == 404
     assert "has been deleted" in client.get(address.removesuffix("archive/")).text
+
+
+def test_the_progress_of_a_backup_rises_to_the_whole(batch):
+    shares = []
+    write_archive(io.BytesIO(), shares.append)
+    assert shares == sorted(set(shares)) and shares[0] < 0.5 and shares[-1] == 1

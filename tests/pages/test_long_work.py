@@ -1,5 +1,7 @@
 """What would outlast a proxy's time limit runs as a job."""
 
+from functools import partial
+
 import pytest
 
 from itembank.accounts.actors import OPERATOR
@@ -19,7 +21,7 @@ def tagging(maths, signed_in, monkeypatch):
         path, form = f"{PAGES}bulk-edit/?domain=M", {"add_tags": "sea", "clear": "band", **chosen}
         token = client.post(path, form | {"step": "preview"}).context["preview"].token
         job = client.post(path, form | {"step": "apply", "token": token}).url
-        return lambda: client.get(job, follow=True).text
+        return partial(client.get, job, follow=True)
 
     return send
 
@@ -29,9 +31,10 @@ def test_a_large_bulk_edit_is_a_job_that_leads_back_to_the_list(maths, tagging, 
     make_items(maths, 3)
     maths.items.update(band=2)
     page = tagging(**chosen)
-    assert "Waiting for its turn" in page() and not maths.bank.tags.exists()
+    assert "Waiting for its turn" in page().text and not maths.bank.tags.exists()
     run_jobs()
-    assert "3 items are changed" in page()
+    assert page(headers={"HX-Trigger": "job"})["HX-Refresh"] == "true"
+    assert page().text.count("3 items are changed") == 1
     assert list(maths.items.values_list("tags__name", "band")) == [("sea", None)] * 3
 
 
@@ -42,7 +45,7 @@ def test_a_bulk_job_changes_nothing_once_the_items_differ_from_the_preview(
     page = tagging(all="")
     retire(OPERATOR, versions[0].item, "Leaked")
     run_jobs()
-    assert "differ from the preview" in page() and not maths.bank.tags.exists()
+    assert "differ from the preview" in page().text and not maths.bank.tags.exists()
 
 
 def test_the_api_applies_a_bulk_edit_in_a_job_when_asked(maths, signed_in, run_jobs):

@@ -264,7 +264,6 @@ def test_pages_lead_from_a_pilot_to_paper_and_from_forms_to_a_release(maths, sig
     client.post(pages + "new-forms/?domain=M", fields | {"theta": "−1, 0,5"})
     run_jobs()
     assert client.get(job).url == pages + "designs/p/"
-    assert client.get(job, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
     assert b"7 approved items" in client.get(pages + "new-pilot/").content
     page = client.get(pages + "designs/p/")
     assert b"Exactly balanced" in page.content
