@@ -16,6 +16,7 @@ from scipy import sparse
 from calibration.booklets import marks
 from calibration.items import Floats
 from calibration.labels import Indices
+from calibration.responses import Responses
 from calibration.threads import RowParts
 
 Matrix = Any
@@ -76,6 +77,16 @@ class Design:
     @property
     def persons(self) -> int:
         return len(self.population)
+
+
+def by_person(responses: Responses, column: Indices, columns: int) -> sparse.csr_array:
+    """Persons × columns, with each score in its `column`. It may share the answers' arrays."""
+    person, shape = responses.person, (len(responses.persons), columns)
+    if (person[1:] < person[:-1]).any():
+        return sparse.csr_array((responses.score, (person, column)), shape=shape)
+    rows = np.arange(shape[0] + 1)
+    starts = rows * columns if len(person) == shape[0] * columns else person.searchsorted(rows)
+    return sparse.csr_array((responses.score, column, starts), shape=shape)
 
 
 def with_values(pattern: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_array:

@@ -11,7 +11,7 @@ from calibration.connectivity import Link, links
 from calibration.covariance import Covariance, item_errors, known, picking
 from calibration.estimator import Solution
 from calibration.exceptions import CalibrationError, Label
-from calibration.item_fit import CurvePoint, ItemFit, curve_points, expected_counts, mean_squares
+from calibration.item_fit import CurvePoint, ItemFit, curve_table, expected_counts, mean_squares
 from calibration.items import Floats, Item, StandardErrors
 from calibration.local_dependence import LocalDependence, local_dependence
 from calibration.parameters import GUESSING, SLOPE, steps_of
@@ -57,6 +57,7 @@ class Fit:
     unestimable_groups: dict[Label, Reason]
     problem: Problem = field(repr=False)
     posterior: Posterior = field(repr=False)
+    _curves: dict[int, Floats] = field(default_factory=dict, repr=False)  # by the number of bins
 
     @classmethod
     def of(cls, problem: Problem, solution: Solution, iterations: int) -> Self:
@@ -131,7 +132,10 @@ class Fit:
         """Observed against expected scores along θ, for one of the items in `item_fit`."""
         if label not in self._labels:
             raise CalibrationError(f"Item {label} has no answers in this fit, and so no curve.")
-        return curve_points(self.posterior, self._counts, self._labels[label], bins)
+        if bins not in self._curves:
+            self._curves[bins] = curve_table(self.posterior, self._counts, bins)
+        rows = self._curves[bins][self._labels[label]].tolist()
+        return tuple(CurvePoint(*row) for row in rows if row[-1])
 
     @cached_property
     def q3(self) -> LocalDependence:

@@ -64,24 +64,21 @@ def mean_squares(posterior: Posterior, counts: Floats) -> list[ItemFit]:
     return [ItemFit(*row) for row in np.column_stack([infit, infit_t, outfit, outfit_t]).tolist()]
 
 
-def curve_points(
-    posterior: Posterior, counts: Floats, cell: int, bins: int
-) -> tuple[CurvePoint, ...]:
-    """Neighbouring nodes are pooled into at most `bins` points of about equal weight."""
-    seen, curves = posterior.seen[cell], posterior.curves
-    share = (np.cumsum(seen) - seen / 2) / seen.sum()
-    place = np.minimum((share * bins).astype(int), bins - 1)
-    observed = curves.points @ counts[:, cell]
-    expected = seen * (curves.points @ curves.chances[:, cell])
-    sums = [
-        np.bincount(place, values) for values in (seen * posterior.nodes, observed, expected, seen)
-    ]
-    least = 0.01 * seen.sum()
-    return tuple(
-        CurvePoint(theta / n, score / n, modelled / n, n)
-        for theta, score, modelled, n in np.column_stack(sums).tolist()
-        if n > least
+def curve_table(posterior: Posterior, counts: Floats, bins: int) -> Floats:
+    """Cells × bins × the fields of `CurvePoint`, with an n of 0 where a bin is all but empty.
+
+    Neighbouring nodes are pooled into bins of about equal weight.
+    """
+    seen, curves = posterior.seen, posterior.curves
+    answers = seen.sum(axis=1, keepdims=True)
+    share = (seen.cumsum(axis=1) - seen / 2) / answers
+    place = np.minimum((share * bins).astype(int), bins - 1) + bins * np.arange(len(seen))[:, None]
+    observed, expected = (np.tensordot(curves.points, each, 1) for each in (counts, curves.chances))
+    *sums, n = (
+        np.bincount(place.ravel(), values.ravel(), bins * len(seen)).reshape(-1, bins)
+        for values in (seen * posterior.nodes, observed, seen * expected, seen)
     )
+    return np.stack([*(sums / n.clip(1e-300)), n * (n > 0.01 * answers)], axis=2)
 
 
 def _t(mean_square: Floats, variance: Floats) -> Floats:

@@ -7,10 +7,13 @@ k are equally likely.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import isfinite
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from calibration.exceptions import CalibrationError
 
 Model = Literal["rasch", "2pl", "3pl"]
 Floats = NDArray[np.float64]
@@ -36,6 +39,16 @@ class Item:
     def shifted(self, by: float) -> Self:
         """Harder by so many logits."""
         return replace(self, steps=tuple(step + by for step in self.steps)) if by else self
+
+    def check(self, name: str) -> None:
+        """Refuses parameters that describe no curve."""
+        if not (self.steps and self.a and all(map(isfinite, (self.a, *self.steps)))):
+            raise CalibrationError(f"{name} needs finite steps and a finite slope other than 0.")
+        if self.c and not (0 < self.c < 1 and self.max_score == 1):
+            raise CalibrationError(
+                f"{name} has c = {self.c}, but c must be from 0 to below 1, "
+                "and 0 for an item worth several points."
+            )
 
 
 @dataclass(frozen=True)

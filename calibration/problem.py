@@ -9,7 +9,7 @@ from scipy import sparse
 
 from calibration.conditions import Grouping
 from calibration.connectivity import refuse_unconnected
-from calibration.design import Design
+from calibration.design import Design, by_person
 from calibration.items import Floats
 from calibration.labels import Indices, index_labels
 from calibration.parameters import (
@@ -59,7 +59,7 @@ def pose(sample: Sample) -> Problem:
         cell_item, cell_level = np.divmod(pairs, facet.levels)
         cell_effect = np.arange(len(pairs)) if facet.by_item else cell_level
         cell_tallies = tally(cell, responses.score, len(pairs), maxima.max())
-    answers, persons = _by_person(responses, cell, len(cell_item))
+    answers, persons = _answer_matrix(responses, cell, len(cell_item))
     grouping = sample.grouping.select(persons)
     populations, population_group = grouping.populations()
     design = Design.arrange(answers, cell_tallies, populations.of_person)
@@ -86,19 +86,16 @@ def pose(sample: Sample) -> Problem:
     return Problem(sample, labels, persons, anchored, grouping, cell_level, design, model, start)
 
 
-def _by_person(responses: Responses, cell: Indices, cells: int) -> tuple[sparse.csr_array, Indices]:
+def _answer_matrix(
+    responses: Responses, cell: Indices, cells: int
+) -> tuple[sparse.csr_array, Indices]:
     """The answers as a matrix without empty rows, and the person of each row."""
-    person, count = responses.person, len(responses.persons)
-    if (person[1:] >= person[:-1]).all():
-        scores, pointers = responses.score, np.searchsorted(person, np.arange(count + 1))
-    else:
-        matrix = sparse.csr_array((responses.score, (person, cell)), shape=(count, cells))
-        scores, cell, pointers = matrix.data, matrix.indices, matrix.indptr
-    persons = np.flatnonzero(np.diff(pointers))
+    matrix = by_person(responses, cell, cells)
+    persons = np.flatnonzero(np.diff(matrix.indptr))
     parts = (
-        scores.copy(),
-        cell.astype(np.int32),
-        np.append(pointers[persons], len(cell)).astype(np.int32),
+        matrix.data.copy(),
+        matrix.indices.astype(np.int32),
+        np.append(matrix.indptr[persons], len(cell)).astype(np.int32),
     )
     return sparse.csr_array(parts, shape=(len(persons), cells)), persons
 

@@ -62,6 +62,30 @@ class Responses:
             return self
         return replace(self, person=self.person[keep], item=self.item[keep], score=self.score[keep])
 
+    def only_items(self, wanted: NDArray[np.bool_]) -> Self:
+        """Without the other items' answers and labels."""
+        if wanted.all():
+            return self
+        kept = self.select(wanted[self.item])
+        return replace(kept, items=kept.items[wanted], item=(wanted.cumsum() - 1)[kept.item])
+
+    def only_answered(self) -> Self:
+        """Without the labels of the persons and items that have no answer."""
+        persons, person = index_labels(self.person, "person")
+        items, item = index_labels(self.item, "item")
+        return replace(
+            self, persons=self.persons[persons], items=self.items[items], person=person, item=item
+        )
+
+    def refuse_scores_above(self, maxima: NDArray[np.intp]) -> None:
+        """`maxima` has one entry for each of `items`."""
+        suspects = np.flatnonzero(self.score > int(maxima.min(initial=HIGHEST_SCORE)))
+        for at in suspects[self.score[suspects] > maxima[self.item[suspects]]][:1]:
+            raise CalibrationError(
+                f"{self.describe(at)}: the score {self.score[at]} is above the "
+                f"item's maximum of {maxima[self.item[at]]}."
+            )
+
     def describe(self, answer: int) -> str:
         """Where an answer is, for a message."""
         return f"Person {self.persons[self.person[answer]]}, item {self.items[self.item[answer]]}"

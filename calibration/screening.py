@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from calibration.conditions import Facet, Grouping
-from calibration.exceptions import CalibrationError, Label
+from calibration.exceptions import Label
 from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.parameters import Flags
@@ -128,11 +128,7 @@ def _score_ranges(responses: Responses, tallies: Floats, declared: Mapping[Label
         [declared.get(*pair) for pair in zip(labels, given.tolist(), strict=True)], np.intp
     )
     if (given > maxima).any():
-        answer = int((responses.score > maxima[responses.item]).argmax())
-        raise CalibrationError(
-            f"{responses.describe(answer)}: the score {responses.score[answer]} is above the "
-            f"item's maximum of {maxima[responses.item[answer]]}."
-        )
+        responses.refuse_scores_above(maxima)
     return maxima
 
 

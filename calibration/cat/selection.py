@@ -4,8 +4,6 @@ An item's priority is the logarithm of its information, looked up on a lattice o
 balance, exposure control and enemies each add to it.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
@@ -46,10 +44,7 @@ class Selector:
     def _tabulate(self, chance: float) -> Priorities:
         """Lattice × items. Each curve is moved to peak where the item is known with `chance`."""
         pool = self.pool
-        items = [
-            replace(item, steps=tuple(step + logit(chance) / item.a for step in item.steps))
-            for item in pool.items
-        ]
+        items = [item.shifted(logit(chance) / item.a) for item in pool.items]
         density = np.exp(-0.5 * (self.lattice - pool.mean) ** 2 / pool.variance)
         table = np.empty((len(self.lattice), len(items)), np.float32)
         for start in range(0, len(items), 16):

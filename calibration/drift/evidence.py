@@ -13,9 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from calibration.drift.curves import Curves, information
-from calibration.exceptions import CalibrationError
 from calibration.items import Floats, Item
-from calibration.labels import index_labels
 from calibration.responses import Responses
 
 PRIOR_PRECISION = np.diag([0.5**-2, 0.2**-2])  # difficulty in logits, log slope
@@ -78,16 +76,13 @@ def measure(
     labels = responses.items.tolist()
     ignored = tuple(label for label in labels if label not in items)
     known = np.array([label in items for label in labels], dtype=bool)
-    keep = known[responses.item]
-    if not keep.any():
+    responses = responses.only_items(known).only_answered()
+    if not responses.score.size:
         return Evidence(source, persons=0, mean=0.0, variance=1.0, ignored=ignored)
-    answered, item = index_labels(responses.item[keep], "item")
-    _, person = index_labels(responses.person[keep], "person")
-    labels = [labels[index] for index in answered]
+    labels = responses.items.tolist()
     adopted = [items[label] for label in labels]
-    score = responses.score[keep]
-    _check_scores(labels, adopted, item, score)
-    batch = _Batch(adopted, person, item, score)
+    responses.refuse_scores_above(np.array([each.max_score for each in adopted]))
+    batch = _Batch(adopted, responses)
     batch.fit(MAX_ITERATIONS)
     mean, variance, columns = float(batch.mean), float(batch.variance), batch.estimates()
     rasch = ~batch.free_slope
@@ -106,27 +101,22 @@ def measure(
         mean=mean,
         variance=variance,
         labels=tuple(labels),
-        answers=tuple(np.bincount(item).tolist()),
+        answers=tuple(np.bincount(responses.item).tolist()),
         shapes=tuple(map(shape, adopted)),
         ignored=ignored,
         **{name: tuple(column.tolist()) for name, column in columns.items()},
     )
 
 
-def _check_scores(labels: list[Any], items: list[Item], item: Any, score: Any) -> None:
-    impossible = (score < 0) | (score > np.array([each.max_score for each in items])[item])
-    if impossible.any():
-        index = item[impossible][0]
-        raise CalibrationError(
-            f"Item {labels[index]} has a score of {score[impossible][0]}, but its parameters "
-            f"allow 0 to {items[index].max_score}."
-        )
-
-
 class _Batch:
-    """EM on a grid that follows the cohort."""
+    """EM on a grid that follows the cohort.
 
-    def __init__(self, adopted: list[Item], person: Any, item: Any, score: Any) -> None:
+    It moves each item only in b and log a, around its adopted curve. `calibrate` has no such
+    model: it frees every step and c, and leaves out an item that everyone solved.
+    """
+
+    def __init__(self, adopted: list[Item], responses: Responses) -> None:
+        person, item, score = responses.person, responses.item, responses.score
         self.adopted = Curves.of(adopted)
         self.free_slope = np.array([each.model != "rasch" for each in adopted])
         self.change = np.zeros((len(adopted), 2))  # in b and in log a

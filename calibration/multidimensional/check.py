@@ -1,7 +1,7 @@
 """Fits one dimension and several to the same answers, and compares them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from calibration.items import Floats, Item
 from calibration.labels import index_labels
 from calibration.multidimensional.likelihood import Dimension
 from calibration.multidimensional.search import Optimum, maximise
-from calibration.persons.patterns import only_items
 from calibration.responses import Responses
 from calibration.runs import calibrate
 from calibration.screening import Reason, tally
@@ -60,7 +59,8 @@ def check_dimensions(
         if label not in dimensions:
             raise CalibrationError(f"Item {label} has no dimension.")
     single = calibrate(responses, "rasch", max_scores=max_scores)
-    answers = _estimable(responses, single)
+    usable = np.array([label in single.items for label in responses.items.tolist()])
+    answers = responses.only_items(usable).only_answered()
     labels = answers.items.tolist()
     names, dimension = index_labels([dimensions[label] for label in labels], "dimensions")
     parts = [Dimension.of(answers, np.flatnonzero(dimension == at)) for at in range(len(names))]
@@ -75,14 +75,6 @@ def check_dimensions(
     report = progress or (lambda share: None)
     optimum = maximise(parts, tallies, steps, covariance, max_iterations, report)
     return _result(names.tolist(), labels, optimum, single)
-
-
-def _estimable(responses: Responses, single: Fit) -> Responses:
-    """Without the items that have no estimate, and the persons who then have no answer."""
-    usable = np.array([label in single.items for label in responses.items.tolist()])
-    kept = only_items(responses, usable)
-    persons, person = index_labels(kept.person, "person")
-    return replace(kept, persons=kept.persons[persons], person=person)
 
 
 def _refuse_unidentified(names: list[Label], parts: list[Dimension]) -> None:

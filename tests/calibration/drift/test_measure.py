@@ -86,5 +86,5 @@ def test_answers_that_are_all_alike_give_finite_evidence(score):
 
 
 def test_a_score_above_the_maximum_is_refused_with_the_items_name():
-    with pytest.raises(ValueError, match=r"Item Q7 has a score of 2.*0 to 1"):
+    with pytest.raises(ValueError, match=r"item Q7: the score 2 is above.* of 1"):
         drift.measure(Responses.from_long([1], ["Q7"], [2]), {"Q7": Item((0.0,))})

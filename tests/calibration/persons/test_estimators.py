@@ -121,7 +121,7 @@ def test_items_without_parameters_are_skipped_by_name():
 @pytest.mark.parametrize(
     ("items", "settings", "message"),
     [
-        ([Item((0.0,))], {}, "item 0: the score is 2"),
+        ([Item((0.0,))], {}, "item 0: the score 2 is above"),
         ([Item((0.0, np.nan))], {}, "Item 0 needs finite steps"),
         ([Item((0.0, 1.0), c=0.2)], {}, "Item 0 has c = 0.2"),
         ([], {}, "None of the items"),
