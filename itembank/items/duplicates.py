@@ -18,7 +18,7 @@ from django.db.models import QuerySet
 from itembank.banks.models import Bank
 from itembank.items import minhash
 from itembank.items.content import Content
-from itembank.items.minhash import minima_in, pieces_of
+from itembank.items.minhash import pieces_of, shared_minima
 from itembank.items.models import ItemVersion, Status, WordingMark
 from itembank.rows import insert
 
@@ -125,12 +125,11 @@ def _likely(marks: list[list[int]], suspects: list[list[int]]) -> list[list[int]
     """Without those that share a mark by chance, which spares reading their wording."""
     marks_by_key = defaultdict(list, {~index: each for index, each in enumerate(marks)})
     held = {key for keys in suspects for key in keys if key >= 0}
-    for mark, item in _rows(item__among=held):
+    for mark, item in _rows(item__among=held).order_by("pk"):
         marks_by_key[item].append(mark)
-    minima = lru_cache(maxsize=1000)(lambda key: minima_in(marks_by_key[key]))
     return [
-        [key for key in keys if len(minima(~index) & minima(key)) >= FEWEST_MINIMA]
-        for index, keys in enumerate(suspects)
+        [key for key in keys if shared_minima(own, marks_by_key[key]) >= FEWEST_MINIMA]
+        for own, keys in zip(marks, suspects, strict=True)
     ]
 
 

@@ -137,7 +137,11 @@ def plain(html: str) -> str:
 
 def legible(html: str) -> str:
     """`plain` for people to read, to whom 10<sup>3</sup> must not show as 103."""
-    return plain(_RAISED.sub(lambda raised: "^" + escape(_operand(plain(raised[1]))), html))
+    return plain(_RAISED.sub(_power, html))
+
+
+def _power(raised: re.Match[str]) -> str:
+    return "^" + escape(_operand(plain(raised[1])))
 
 
 def _operand(text: str) -> str:
@@ -157,7 +161,7 @@ def _words(element: Any) -> str:
 
 
 def media_in(html: str) -> list[str]:
-    return [match[2] for match in _MEDIA_SOURCE.finditer(html)]
+    return [match[2] for match in _MEDIA_SOURCE.finditer(html)] if "media/" in html else []
 
 
 def recordings_in(html: str) -> list[str]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from hashlib import shake_128
 from itertools import chain, pairwise
+from operator import xor
 from zlib import crc32
 
 from itembank.items import markup
@@ -21,6 +22,7 @@ PICTURE_WEIGHT = 8  # a picture counts like four words
 _GAP = "`"  # no pair spans it, so the order of the options does not matter
 _WORD = re.compile(rf"\w+|[-+−×÷·*/=<>%{_GAP}]")
 _BITS = 31  # of a minimum, so that two fit a signed column of 64
+_LOW = 2**_BITS - 1
 
 
 def pieces_of(content: Content) -> set[str]:
@@ -34,9 +36,9 @@ def marks_of(contents: Iterable[Content]) -> list[list[int]]:
     return [marks for some in batches(contents, 500) for marks in _marks([*map(_words, some)])]
 
 
-def minima_in(marks: Iterable[int]) -> set[int]:
-    """The two that each mark was made of, the second ones negative."""
-    return {half for mark in marks for half in (mark >> _BITS, ~(mark % 2**_BITS))}
+def shared_minima(one: Sequence[int], other: Sequence[int]) -> int:
+    """Of the 16 that the marks of two contents were made of."""
+    return sum([(bits <= _LOW) + (not bits & _LOW) for bits in map(xor, one, other)])
 
 
 def _words(content: Content) -> list[str]:

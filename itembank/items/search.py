@@ -12,7 +12,6 @@ from django.db import connection, connections
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from itembank.items import markup
 from itembank.items.models import FieldValue, IssuedId, Item, ItemVersion, SearchEntry
 from itembank.items.searchable import searchable
 from itembank.rows import batches, insert
@@ -26,6 +25,8 @@ _INSTALL = {
     "sqlite": [
         f"CREATE VIRTUAL TABLE IF NOT EXISTS trigrams USING fts5(text, content={_TABLE}, "
         "content_rowid=item_id, columnsize=0, tokenize='trigram case_sensitive 1')",
+        # Merging 16 segments at a time, not 4, writes a large import a third faster.
+        "INSERT INTO trigrams(trigrams, rank) VALUES ('automerge', 16), ('crisismerge', 32)",
         *(
             f"CREATE TRIGGER IF NOT EXISTS trigrams_{event} AFTER {event} ON {_TABLE} "
             f"BEGIN {body} END"
@@ -72,10 +73,7 @@ def index(versions: Sequence[ItemVersion]) -> None:
 
 
 def _text(version: ItemVersion, names: list[str]) -> str:
-    shared = version.stimulus
-    html = "<br>".join((*(shared.pages if shared else ()), *version.content.html))
-    titles = (version.title, shared.title if shared else "")
-    return searchable(" ".join((*names, version.item.source_id, *titles, markup.plain(html))))
+    return f"{searchable(' '.join([*names, version.item.source_id]))} {version.words}"
 
 
 def words_in(query: str) -> list[str]:

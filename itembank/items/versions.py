@@ -101,7 +101,9 @@ def create_items(actor: Actor, bank: Bank, new_items: Sequence[NewItem]) -> list
 
 def first_version(item: Item, number: int, draft: Draft) -> ItemVersion:
     """Unsaved, like the item. A long import builds these before it takes the bank's lock."""
-    return _fill(ItemVersion(item=item, number=number, edition=number), draft, timezone.now())
+    version = _fill(ItemVersion(item=item, number=number, edition=number), draft, timezone.now())
+    version.words  # noqa: B018  (worked out now, and kept)
+    return version
 
 
 def store_items(

@@ -1,5 +1,6 @@
 import random
 from importlib import import_module
+from itertools import starmap
 from statistics import fmean
 
 import pytest
@@ -83,13 +84,16 @@ def test_marks_depend_on_no_neighbour_and_not_on_the_order_of_options():
     assert minhash.marks_of([Content()]) == [[]]
 
 
-def test_two_texts_share_a_minimum_as_often_as_they_are_alike():
-    texts = [[f"w{n}x{k}" for k in range(30)] for n in range(300)]
-    pairs = [[Content(question=" ".join(part)) for part in (t[:25], t[5:])] for t in texts]
-    alike = duplicates.likeness(*map(minhash.pieces_of, pairs[0]))
-    shared = [set.intersection(*map(minhash.minima_in, minhash.marks_of(pair))) for pair in pairs]
-    # Three standard errors of a share among 4,800 minima.
-    assert fmean(map(len, shared)) / 16 == pytest.approx(alike, abs=0.021)
+def test_marks_are_shared_as_often_as_independent_minima_would_be():
+    texts = [[f"w{n}x{k}" for k in range(20)] for n in range(2000)]
+    ones = [Content(question=" ".join(words[:17])) for words in texts]
+    others = [Content(question=" ".join(words[3:])) for words in texts]
+    alike = duplicates.likeness(minhash.pieces_of(ones[0]), minhash.pieces_of(others[0]))
+    pairs = list(zip(minhash.marks_of(ones), minhash.marks_of(others), strict=True))
+    # Each within three standard errors.
+    assert fmean(starmap(minhash.shared_minima, pairs)) / 16 == pytest.approx(alike, abs=0.008)
+    missed = fmean(set(one).isdisjoint(other) for one, other in pairs)
+    assert missed == pytest.approx((1 - alike**2) ** 8, abs=0.005)
 
 
 def test_an_upgrade_makes_the_marks_anew(bank, maths):

@@ -11,9 +11,11 @@ from itembank.banks.models import Bank, Demand, Subdomain
 from itembank.immutable import Immutable
 from itembank.items.content import Content
 from itembank.items.formats import MAX_POINTS
+from itembank.items.markup import plain
 from itembank.items.models.items import Item
 from itembank.items.models.rights import Media
 from itembank.items.models.stimuli import StimulusVersion
+from itembank.items.searchable import searchable
 
 
 class Status(models.TextChoices):
@@ -125,6 +127,13 @@ class ItemVersion(Immutable):
     @cached_property
     def content(self) -> Content:
         return Content.from_json(self.data)
+
+    @cached_property
+    def words(self) -> str:
+        """What the search finds in its title, its shared stimulus and its wording."""
+        shared = self.stimulus
+        html = "<br>".join((*(shared.pages if shared else ()), *self.content.html))
+        return searchable(f"{self.title} {shared.title if shared else ''} {plain(html)}")
 
     @property
     def is_key_correction(self) -> bool:
