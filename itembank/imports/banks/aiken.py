@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, takewhile
+from itertools import chain, takewhile, zip_longest
 from string import ascii_uppercase as LETTERS
 
 from django.utils.translation import gettext as _
@@ -43,17 +43,22 @@ def read(collector: Collector, text: str) -> None:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """An explanation runs to the empty line, unless the next question begins before that."""
+    """What follows the answer up to an empty line is one line of feedback, and no question."""
     paragraphs = [
-        [line.strip() for line in paragraph.strip().split("\n")]
+        [line.strip() for line in paragraph.split("\n")]
         for paragraph in re.split(r"\n\s*\n", text.strip())
     ]
-    for lines, following in zip(paragraphs, [*paragraphs[1:], [""]], strict=True):
-        is_open = _OPTION.match(following[0])
-        ends = takewhile(lambda line: not (_OPTION.match(line) or _ANSWER.match(line)), lines[::-1])
-        tail = range(len(lines) - len(list(ends)), len(lines))
-        start = next((i for i in tail if _FEEDBACK.match(lines[i]) and not is_open), len(lines))
-        yield from filter(None, [*lines[:start], " ".join(lines[start:])])
+    for lines, following in zip_longest(paragraphs, paragraphs[1:]):
+        tail = list(takewhile(lambda s: not (_OPTION.match(s) or _ANSWER.match(s)), lines[::-1]))
+        body, remark = lines[: len(lines) - len(tail)], " ".join(reversed(tail))
+        if following and _OPTION.match(following[0]):  # the tail is a question after all
+            yield from lines
+        elif _FEEDBACK.match(remark):
+            yield from (*body, remark)
+        elif remark and following and body and _ANSWER.match(body[-1]):
+            yield from (*body, f"Feedback: {remark}")
+        else:
+            yield from filter(None, lines)
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -81,6 +86,13 @@ def _blocks(text: str) -> Iterator[_Block]:
         yield block
 
 
+def _lost_option(options: list[list[str]]) -> str:
+    """A line such as "D - grey" after option C, which would pass for more of its text."""
+    letter = chr(ord(options[-1][0][0]) + 1)
+    careless = re.compile(rf"[*(]?{re.escape(letter)}[.): \t]")
+    return next(filter(careless.match, options[-1][1:]), "")
+
+
 def _check_unmarked(texts: list[str], key: list[int]) -> None:
     """Aiken files are typed by hand, often from a paper that had its key marked. "A*" is a name."""
     marked = [i for i, text in enumerate(texts) if 2 < len(unmarked(text).strip()) < len(text)]
@@ -97,6 +109,9 @@ def _content(question: Question, block: _Block) -> Content:
     if not LETTERS.startswith("".join(lines[0][0] for lines in block.options).upper()):
         message = _("The options of “{text}” are not lettered A, B, C in order.")
         raise Fault("invalid", message.format(text=opening))
+    if block.options and (lost := _lost_option(block.options)):
+        message = _("“{text}” looks like an option. Letter it like the others.")
+        raise Fault("invalid", message.format(text=lost[:60]))
     texts = {lines[0][0].upper(): " ".join(lines)[2:].strip() for lines in block.options}
     right = re.findall("[A-Z]", key[1].upper())
     if texts and (set(right) - set(texts) or (key[2] and key[2] != texts[right[0]])):

@@ -120,7 +120,10 @@ class _Reader:
             spans = [_span(answer) for answer in answers if answer.credit > 0]
             return responses.numeric(self.question, spans)
         if "~" in text:
-            options = [Answer(self._option(a.text), a.credit) for a in self._answers(text)]
+            answers = self._answers(text if text[0] in "=~" else f"~{text}")
+            if not all(answer.text for answer in answers):
+                raise Fault("invalid", _("An = or ~ has no answer after it."))
+            options = [Answer(self._option(answer.text), answer.credit) for answer in answers]
             if "=" in text:
                 return responses.single(self.question, options)
             return responses.multiple(self.question, options, partial=True)

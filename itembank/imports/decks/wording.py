@@ -37,6 +37,7 @@ _INSTRUCTION = re.compile(
     r"(?:please |bitte )?(?:"
     r"(?:select|tick|choose|check|mark|click|pick|circle|type|enter|write|give|explain|justify)\b"
     r".*\b(?:answers?|box(?:es)?|options?|appl(?:y|ies)|rows?|one|two|three|sentences|reasons?)\b"
+    r"|(?:select|tick|choose|check|mark) all that\b"
     r"|(?:kreuze|wähle|markiere|klicke|trage|schreibe|gib|gebe|begründe)n?\b"
     r".*\b(?:an|aus|ein|antwort(?:en)?|lösung(?:en)?|kästchen|sätzen?)\b)",
     re.IGNORECASE,

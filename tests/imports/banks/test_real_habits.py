@@ -199,3 +199,18 @@ def test_an_aiken_option_that_is_marked_as_well_is_a_problem(line):
 def test_a_file_whose_key_always_comes_first_says_so(answers, named):
     text = "\n\n".join(f"Question {n}? {{{answers if n % 2 else '=a ~b'}}}" for n in range(10))
     assert ("first option" in " ".join(read(("quiz.gift", text)).notes)) == named
+
+
+def test_a_remark_after_an_aiken_answer_stays_with_its_question():
+    options = "A. a\nB. b\nANSWER: A\n"
+    one, two = read(("quiz.txt", f"One?\n{options}It is a.\n\nTwo?\n{options}")).items
+    assert (one.facts.origin, two.content.text) == ({"feedback": "Feedback: It is a."}, "Two?")
+
+
+@pytest.mark.parametrize("text", ["Which?\nA. a\nB. b\nC - c\nANSWER: A", "Which? {=~a ~b}"])
+def test_an_option_that_would_be_lost_or_empty_is_a_problem(text):
+    assert [problem.kind for problem in read(("quiz.txt", text)).problems] == ["invalid"]
+
+
+def test_a_gift_option_without_a_sign_is_wrong():
+    assert only(("quiz.gift", "Which? {a ~%50%b ~%50%c}")).content.response.key == (1, 2)

@@ -373,6 +373,7 @@ def test_a_list_that_may_not_be_the_options_gives_no_item(notes, lines):
         ("Key: C", ["E. coli has which colour?", *LETTERED]),
         ("Key: C", ["A. Lincoln liked one colour best. Which?", *LETTERED]),
         ("Key: C", [*LETTERED, "(2 points)"]),
+        ("Key: C", [*LETTERED, "Tick all that fit."]),
         ("Key: C", [line.replace(") ", ".") for line in LETTERED]),
         ("Key: C", [f"Option {line.replace(')', ':')}" for line in LETTERED]),
         ("C is correct.", LETTERED),
