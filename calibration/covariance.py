@@ -1,6 +1,6 @@
 """Standard errors from the inverse of the observed information."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -12,11 +12,13 @@ from calibration.items import Floats, StandardErrors
 from calibration.labels import Indices
 from calibration.parameters import GUESSING, INTERCEPTS, SLOPE, Flags, steps_of
 from calibration.posterior import Posterior
+from calibration.threads import blas
 
 ATTEMPTS = 5
 LARGEST_MATRIX = 15_000  # parameters, which take 1.8 GB
-MOST_GROUPED = 200_000_000  # numbers, which take 0.8 GB
-MOST_SPECTRAL_GROUPS = 32  # each brings large eigenvalues of its own
+MOST_GROUPED = 1_000_000_000  # bytes
+THREADS_FROM_COLUMNS = 2000  # on many smaller matrices, BLAS threads only wait for each other
+MOST_SPECTRAL_GROUPS = 12  # each brings large eigenvalues of its own
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Covariance:
                 break
             information = Information.of(posterior, estimated)
             try:
-                return cls(_invert(information, estimated, groups), estimated, free & ~estimated)
+                inverse = _invert(information, groups and groups.select(estimated))
+                return cls(inverse, estimated, free & ~estimated)
             except Undetermined as undetermined:
                 # The other parameters get errors given the whole of these items.
                 culprits = np.zeros(model.size, dtype=bool)
@@ -71,21 +74,22 @@ class Covariance:
         return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, np.sqrt(variances))
 
 
-def _invert(
-    information: Information, estimated: Flags, groups: Groups | None
-) -> Factored | Grouped | Spectral:
-    groups = groups and replace(groups, of_parameter=groups.of_parameter[estimated])
-    large = groups.entries > MOST_GROUPED if groups else len(information.block) > LARGEST_MATRIX
+def _invert(information: Information, groups: Groups | None) -> Factored | Grouped | Spectral:
+    by_group = groups is not None and groups.memory <= MOST_GROUPED
+    exact = by_group or len(information.block) <= LARGEST_MATRIX
     few = not groups or groups.of_person.max() < MOST_SPECTRAL_GROUPS
-    if few and (large or information.is_scattered) and (spectral := Spectral.of(information)):
+    if few and (information.is_scattered or not exact) and (spectral := Spectral.of(information)):
         return spectral
-    if groups and large:
+    if groups and by_group:
+        with blas().limit(limits=None if groups.widest >= THREADS_FROM_COLUMNS else 1):
+            return Grouped.of(information, groups)
+    if groups and not exact:
         raise CalibrationError(
             f"The standard errors of {len(information.posterior.model.max_scores):,} items in "
             f"{groups.of_person.max() + 1} groups would take too much memory. "
-            "Compare fewer groups at a time."
+            "Compare fewer groups at a time, or choose the Rasch model."
         )
-    return Grouped.of(information, groups) if groups else Factored.of(information)
+    return Factored.of(information)
 
 
 def picking(parameters: Indices, size: int) -> Floats:

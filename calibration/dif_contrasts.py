@@ -28,12 +28,8 @@ class Contrasts:
         model.split(redundant).items[:, INTERCEPTS][:, 0] = True
         model.split(redundant).means[:groups] = True
         self.parameters = int((model.free & ~redundant).sum())
-        self._vector, self._covariance = (
-            posterior.vector,
-            Covariance.of(posterior, redundant, _groups(by_item.fit.problem)),
-        )
+        self._vector = posterior.vector
         self._effects, self._means = model.places.effects[by_item.effect], model.places.means
-        self._blocks = self._covariance.blocks(self._effects)
         # Each group's mean difference from the first, as weights of the parameters.
         rows, group = np.nonzero(compared)
         share, shape = 1 / compared.sum(axis=0)[group], (groups, model.size)
@@ -42,6 +38,10 @@ class Contrasts:
             for each in (group, 0)
         )
         self._centres = focal - first
+        self._covariance = Covariance.of(
+            posterior, redundant, _groups(by_item.fit.problem, self._centres)
+        )
+        self._blocks = self._covariance.blocks(self._effects)
         self._centre_values = self._centres @ self._vector
         self._with_centres = np.empty(shape)
         for some in slices(groups, AT_ONCE):
@@ -68,7 +68,7 @@ class Contrasts:
         return effects[1:]
 
 
-def _groups(problem: Problem) -> Groups:
+def _groups(problem: Problem, centres: sparse.csr_array) -> Groups:
     """A cell's effect concerns one group, and so does a variance that no other group shares."""
     model, of_person = problem.model, problem.grouping.of_person
     of_parameter = np.full(model.size, -1)
@@ -77,4 +77,4 @@ def _groups(problem: Problem) -> Groups:
     variance = model.populations.variance_of[problem.design.population]
     parts.log_variances[variance] = of_person
     parts.log_variances[variance[parts.log_variances[variance] != of_person]] = -1
-    return Groups(of_person, of_parameter)
+    return Groups(of_person, of_parameter, centres)

@@ -1,16 +1,18 @@
 """Three ways to invert the observed information, of which none forms the inverse."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import orth
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from calibration.information import Information
 from calibration.items import Floats
 from calibration.labels import Indices
 from calibration.missing_information import Gradients, Singles
+from calibration.parameters import Flags
 from calibration.threads import slices
 
 LARGE = 0.4  # eigenvalues of E from this size on are found one by one
@@ -49,28 +51,44 @@ class Factored:
 
 @dataclass(frozen=True)
 class Groups:
-    """Each person's group, and for each parameter the one group that it concerns, or else −1."""
+    """Each person's group, and for each parameter the one group that it concerns, or else −1.
+
+    `contrasts` × parameters has the weighted sums whose covariances will be asked for.
+    """
 
     of_person: Indices
     of_parameter: Indices
+    contrasts: sparse.csr_array
+
+    def select(self, parameters: Flags) -> Self:
+        kept = np.flatnonzero(parameters)
+        return replace(
+            self, of_parameter=self.of_parameter[kept], contrasts=self.contrasts[:, kept]
+        )
 
     @property
-    def entries(self) -> int:
-        """How many numbers `Grouped` holds."""
-        shared, *own = np.bincount(self.of_parameter + 1).tolist()
-        return sum(size**2 for size in own) + shared * len(self.of_parameter)
+    def widest(self) -> int:
+        """The most parameters that concern one group, the shared ones included."""
+        shared, *own = np.bincount(self.of_parameter + 1, minlength=2).tolist()
+        return shared + max(own)
+
+    @property
+    def memory(self) -> int:
+        """The bytes that `Grouped` needs: for what it keeps, and to work on one group."""
+        return 4 * int((self.of_parameter < 0).sum()) * len(self.of_parameter) + 20 * self.widest**2
 
 
 @dataclass(frozen=True)
 class Grouped:
     """For parameters of which most concern one group, as in DIF. It is exact, like `Factored`.
 
-    Given the shared parameters the groups are independent, so each is inverted by itself, and
-    time and memory grow in step with their number. `shared` is what the shared parameters add.
+    Given the shared parameters the groups are independent, so each is inverted by itself. Of its
+    inverse only the diagonal is kept, and what it makes of the contrasts.
     """
 
-    own: list[tuple[Indices, Singles]]  # each group's columns, and the root of their inverse
-    shared: Factored
+    variances: Floats
+    own: list[tuple[Indices, Floats, Floats]]  # columns, a basis of the contrasts, and its image
+    shared: Factored  # what the shared parameters add
 
     @classmethod
     def of(cls, information: Information, groups: Groups) -> Self:
@@ -78,7 +96,7 @@ class Grouped:
         complete = information.complete[shared][:, shared].toarray()
         loadings = np.zeros((len(groups.of_parameter), len(shared)), np.float32)
         loadings[shared, np.arange(len(shared))] = 1
-        own, schur = [], complete.copy()
+        variances, own, schur = np.zeros(len(loadings)), [], complete.copy()
         for group in np.unique(groups.of_person):
             columns = np.flatnonzero(groups.of_parameter == group)
             matrix = information.dense(np.append(columns, shared), groups.of_person == group)
@@ -86,25 +104,26 @@ class Grouped:
             root = _root_of_inverse(matrix[ours, ours], columns)
             pull = root.T @ matrix[ours, theirs]
             schur += matrix[theirs, theirs] - complete - pull.T @ pull
-            loadings[columns] = -root @ pull
-            own.append((columns, root.astype(np.float32)))
+            loadings[columns] = -(root @ pull)
+            variances[columns] = np.einsum("ij,ij->i", root, root)
+            basis = orth(groups.contrasts[:, columns].toarray().T)
+            own.append((columns, basis, root @ (root.T @ basis)))
+            del matrix, root, pull  # before the next group's are made
         root = _root_of_inverse(schur, shared).astype(np.float32)
         for some in slices(len(loadings), 1000):  # in place, as this may be the largest array
             loadings[some] = loadings[some] @ root
-        return cls(own, Factored(loadings))
+        return cls(variances, own, Factored(loadings))
 
     def blocks(self, columns: Indices) -> Floats:
         """Each row of `columns` must hold at most one parameter of each group."""
-        variances = np.zeros(len(self.shared.root))
-        for own, root in self.own:
-            variances[own] = np.vecdot(root, root)
-        return self.shared.blocks(columns) + variances[columns, None] * np.eye(columns.shape[1])
+        own = self.variances[columns, None] * np.eye(columns.shape[1])
+        return self.shared.blocks(columns) + own
 
     def times(self, vectors: Floats) -> Floats:
-        singles = vectors.astype(np.float32)
-        product = self.shared.times(singles).astype(float)
-        for own, root in self.own:
-            product[own] += root @ (root.T @ singles[own])
+        """Each vector must be a combination of the contrasts and the shared parameters."""
+        product = self.shared.times(vectors.astype(np.float32)).astype(float)
+        for columns, basis, image in self.own:
+            product[columns] += image @ (basis.T @ vectors[columns])
         return product
 
 

@@ -82,7 +82,9 @@ def test_covariates_are_main_effects(rng):
 @pytest.mark.parametrize("options", [{}, {"common_variance": True}])
 def test_errors_group_by_group_equal_those_of_the_whole_matrix(rng, monkeypatch, model, options):
     groups, age = np.arange(1500) % 20, rng.normal(size=1500)
-    responses = Responses.from_wide(answers_with_dif(rng, rng.normal(age / 3), groups == 2, model))
+    table = answers_with_dif(rng, rng.normal(age / 3), groups == 2, model)
+    table[groups == 3, 7] = table[groups == 4, 8] = np.nan
+    responses = Responses.from_wide(table)
 
     def errors():
         found = dif(responses, groups, covariates={"age": age}, model=model, **options)
@@ -91,7 +93,7 @@ def test_errors_group_by_group_equal_those_of_the_whole_matrix(rng, monkeypatch,
         return [effect.se for effect in effects] + [item.p for item in found.items.values()]
 
     grouped = errors()
-    monkeypatch.setattr("calibration.dif_contrasts._groups", lambda _: None)
+    monkeypatch.setattr("calibration.dif_contrasts._groups", lambda *_: None)
     assert None not in grouped
     assert grouped == approx(errors(), rel=1e-3)  # sums in single precision
 
@@ -105,9 +107,10 @@ def test_errors_group_by_group_equal_those_of_the_whole_matrix(rng, monkeypatch,
 )
 def test_a_model_too_large_for_memory_is_refused(rng, monkeypatch, limit, message):
     monkeypatch.setattr(f"calibration.{limit}", 100)
+    monkeypatch.setattr("calibration.covariance.LARGEST_MATRIX", 100)
     responses = Responses.from_wide(answer(rng, make_items(rng, 8), rng.normal(size=4000)))
     with pytest.raises(CalibrationError, match=message):
-        dif(responses, np.arange(4000) % 40)
+        dif(responses, np.arange(4000) % 40, model="2pl")
 
 
 def test_items_that_cannot_be_compared_are_labelled(rng):
