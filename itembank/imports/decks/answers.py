@@ -122,9 +122,11 @@ def read_true_or_false(slide: Slide, notes: Notes) -> Answer | None:
     only_options = re.compile(
         rf"[\W_]*(?:{words})(?:(?:\W+|\W+or\W+)(?:{words}))?\W*", re.IGNORECASE
     )
-    shapes = slide.blocks()
-    # Tiles that say "True" and "False" have been taken for a drawing.
-    blocks = [b for b in shapes if not all(only_options.fullmatch(m.words) for m in members_of(b))]
+    blocks = [
+        block
+        for block in slide.blocks()  # tiles that say "True" and "False" are a figure by now
+        if not all(only_options.fullmatch(part.words) for part in block.cells or members_of(block))
+    ]
     shown = [line for line in slide.paragraphs if only_options.fullmatch(line.words)]
     for line in shown:
         if any(isinstance(block, Figure) and block.frame.holds(line.box) for block in blocks):

@@ -90,19 +90,25 @@ def _from_markers(slide: Slide, blocks: list[Shape], notes: Notes) -> Answer | N
         return matrix
     check_alignment(markers, [m for b in found.rest if isinstance(b, Figure) for m in b.members])
     check_for_unmarked([option[0] for option in found.options], found.rest)
-    if lettered := unlettered(found):
-        return _choice(slide, lettered[1], dark_ones([markers[i] for i in lettered[0]]), notes)
-    if sorted(m.words.upper() for m in markers) == list(ascii_uppercase[: len(markers)]):
-        order = sorted(range(len(markers)), key=lambda index: markers[index].words.upper())
-        found = Options([found.options[i] for i in order], [spots[i] for i in order], found.rest)
-        return _choice(slide, found, dark_ones([markers[i] for i in order]), notes)
+    lettered = unlettered(found) or _by_letters_in(markers, found)
+    order, found = lettered or (list(range(len(markers))), found)
+    markers = [markers[index] for index in order]
     answer = _choice(slide, found, dark := dark_ones(markers), notes)
-    if not (dark or answer.doubt) and 1 < len(rows_of(markers)) < len(markers):
+    if not (dark or lettered or answer.doubt) and 1 < len(rows_of(markers)) < len(markers):
         answer.doubt = _("In a grid, a letter is unclear. Make the right square dark magenta.")
     crossed = {i for i, m in enumerate(markers) if m.words and POINTING.fullmatch(m.words)}
     if dark and not crossed <= set(dark) and len(crossed) * 2 <= len(markers):
         answer.doubt = _("One square is dark, but another is ticked.")
     return answer
+
+
+def _by_letters_in(markers: list[Shape], found: Options) -> tuple[list[int], Options] | None:
+    letters = [marker.words.upper() for marker in markers]
+    if sorted(letters) != list(ascii_uppercase[: len(markers)]):
+        return None
+    order = list(map(letters.index, sorted(letters)))
+    options, spots = [found.options[i] for i in order], [found.spots[i] for i in order]
+    return order, Options(options, spots, found.rest)
 
 
 def _check_one_question(found: Options) -> None:
@@ -144,7 +150,7 @@ def _choice(slide: Slide, found: Options, dark: list[int] | None, notes: Notes) 
 
 
 def _unordered(key: list[int] | None) -> list[int] | None:
-    """ "C, A, D, B" and "A, B, A" answer a task of ordering or matching."""
+    """Keys such as "C, A, D, B" and "A, B, A" answer a task of ordering or matching."""
     is_sequence = key and (len(set(key)) < len(key) or (len(key) > 2 and key != sorted(key)))
     return None if is_sequence else key
 

@@ -63,7 +63,8 @@ def _exactly(key: str, names: list[str], texts: list[str]) -> list[int]:
 
 
 def _labels(key: str, names: list[str], texts: list[str]) -> list[int] | None:
-    if not (match := _LABELS.fullmatch(key)):
+    is_article = re.match(r"a \(.*\) \w", key)  # "a (light) blue"
+    if is_article or not (match := _LABELS.fullmatch(key)):
         return None
     written = re.findall(r"(\(?)\b([a-z]|\d+)\b([.)]?)", match[1])
     labels = [label for _before, label, _after in written]

@@ -35,6 +35,7 @@ def test_letters_in_an_options_text_or_an_explanation_are_no_keys(notes, last, k
         "Answers:\na) 4\nb) 6",
         "Answer: C, A, D, B",
         "Answer: A, B, A",
+        "Answer: a (light) blue",
         "Answer: B) blue, since short waves scatter",
         "Answer: B\nAlso accept: C",
     ],
@@ -188,6 +189,12 @@ def test_tiles_for_true_and_false_are_no_picture():
     slide.shape(100, 250, 200, 100, "00B050", text="True")
     slide.shape(320, 250, 200, 100, text="False")
     assert deck.only().content.media == set()
+
+
+def test_a_table_of_true_and_false_is_no_content():
+    deck = Deck()
+    deck.question(notes="Key: True").table([["True", "False"]], 40, 200, [100, 100])
+    assert "True" not in deck.only().content.text
 
 
 def in_a_row(deck):
