@@ -7,6 +7,7 @@ from django.utils.timezone import localdate
 from itembank.accounts import audit
 from itembank.accounts.actors import Actor
 from itembank.banks.permissions import Can, require
+from itembank.items.markup import legible
 from itembank.items.models import CustomField, FieldKind
 from itembank.loop.filters import ItemFilter
 from itembank.loop.summaries import Summary, summaries
@@ -27,7 +28,7 @@ def list_as_xlsx(actor: Actor, chosen: ItemFilter) -> bytes:
     header = [*_EDITABLE, *_ATTRIBUTES, *(field.key for field in fields), *_SHOWN]
     header += [f"irt_{name}" for name in _PARAMETERS]
     keys = list(chosen.keys())
-    data = xlsx_rows("Items", header, (_row(item, fields) for item in summaries(keys)))
+    data = xlsx_rows("Items", header, (_row(item, fields) for item in summaries(keys, legible)))
     audit.record(actor, bank, "downloaded a list of", bank, query=chosen.query, items=len(keys))
     return data
 

@@ -1,7 +1,7 @@
 """Item versions as plain data, for lists of any length."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -15,6 +15,7 @@ from itembank.parameters.models import ParameterRecord
 from itembank.rows import batches
 
 Summary = dict[str, Any]
+TextOf = Callable[[str], str]  # from HTML
 PARAMETERS = ("model", "a", "b", "c", "steps", "se_a", "se_b", "n", "origin")
 _COLUMNS = {
     "id": "structured_id",
@@ -44,7 +45,7 @@ def outlines(keys: Iterable[int]) -> Iterator[Summary]:
         yield from _rows(batch, {name: _COLUMNS[name] for name in _OUTLINE})
 
 
-def summaries(keys: Iterable[int]) -> Iterator[Summary]:
+def summaries(keys: Iterable[int], text_of: TextOf = markup.plain) -> Iterator[Summary]:
     """In the order of the versions' keys, with four queries for each 5,000."""
     # As text, the content is decoded and checked in one step.
     columns = _COLUMNS | {"item": "item", "content": Cast("data", TextField())}
@@ -53,7 +54,7 @@ def summaries(keys: Iterable[int]) -> Iterator[Summary]:
         tags, fields = _attributes([row["item"] for row in rows])
         for row in rows:
             item = row.pop("item")
-            row |= _wording(_CONTENT.decode(row.pop("content")))
+            row |= _wording(_CONTENT.decode(row.pop("content")), text_of)
             row["tags"], row["custom_fields"] = tags[item], fields[item]
             yield row
 
@@ -67,12 +68,12 @@ def _rows(keys: list[int], columns: Mapping[str, Any]) -> list[Summary]:
     return [rows[key] for key in keys]
 
 
-def _wording(content: Content) -> Summary:
+def _wording(content: Content, text_of: TextOf) -> Summary:
     response = content.response
     return {
         "pages": len(content.pages),
-        "text": markup.legible(content.stem),
-        "options": [markup.legible(option) for option in content.options],
+        "text": text_of(content.stem),
+        "options": list(map(text_of, content.options)),
         "key": response.key_list if response else [],
         "key_text": response.key_text if response else "",
     }

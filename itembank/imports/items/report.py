@@ -9,7 +9,7 @@ from itembank.errors import Refusal
 from itembank.imports.items.plan import Plan
 from itembank.imports.parsed import Place, Problem
 from itembank.items.content import Content
-from itembank.items.markup import legible, printable
+from itembank.items.markup import plain, printable
 
 PROBLEMS_IN_MESSAGE = 5
 NO_COUNTS = {"created": 0, "updated": 0, "unchanged": 0}
@@ -52,8 +52,8 @@ def result_of(plan: Plan, *, with_content: bool = False) -> dict[str, Any]:
 def _as_read(content: Content) -> dict[str, Any]:
     return {
         "format": content.format,
-        "text": short(legible(content.stem)),
-        "options": [short(legible(option)) for option in content.options],
+        "text": short(content.text),
+        "options": [short(plain(option)) for option in content.options],
         "key": content.response.key_list if content.response else [],
     }
 

@@ -24,11 +24,12 @@ class Command(BankCommand):
     def show(self, result: Result) -> None:
         self._given(result, "id source_id title status domain subdomain demand format max_score")
         self.say("")
-        for text in filter(None, (result["stimulus_text"], result["text"])):
+        content = Content.from_json(result["content"])
+        for text in filter(None, (result["stimulus_text"], markup.legible(content.stem))):
             self.say(text)
-        for letter, option in zip(LETTERS, result["options"], strict=False):
-            self.say(f"  {letter}  {option}")
-        response = Content.from_json(result["content"]).response
+        for letter, option in zip(LETTERS, content.options, strict=False):
+            self.say(f"  {letter}  {markup.legible(option)}")
+        response = content.response
         if response and response.key_text:
             self.say(_("Key: {key}").format(key=response.key_text))
         self.say("")
