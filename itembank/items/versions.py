@@ -55,7 +55,6 @@ class NewItem:
     source: str = ""
     origin: dict[str, Any] = field(default_factory=dict)
     rights: Rights | None = None
-    attributes: Attributes | None = None
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def create_items(actor: Actor, bank: Bank, new_items: Sequence[NewItem]) -> list
         item.source_id, item.source = new.source_id, new.source
         item.origin, item.rights = new.origin, new.rights
         versions.append(first_version(item, new.version, new.draft))
-    store_items(actor, bank, versions, [new.attributes for new in new_items], imported=False)
+    store_items(actor, bank, versions, [None] * len(versions), imported=False)
     return versions
 
 
@@ -140,17 +139,11 @@ def store_items(
 
 
 def save_draft(
-    actor: Actor,
-    base: ItemVersion,
-    draft: Draft,
-    *,
-    revision: int,
-    number: int | None = None,
-    imported: bool = False,
+    actor: Actor, base: ItemVersion, draft: Draft, *, revision: int, number: int | None = None
 ) -> ItemVersion:
     """Saves over an open draft, or starts the version after a frozen one."""
     edit = Edit(base, draft, revision, number)
-    return save_drafts(actor, base.item.bank, [edit], imported=imported)[0]
+    return save_drafts(actor, base.item.bank, [edit])[0]
 
 
 @transaction.atomic
