@@ -20,7 +20,7 @@ from itembank.accounts.actors import OPERATOR
 from itembank.backups.upgrading import upgrade
 from itembank.banks.models import Bank
 from itembank.banks.permissions import open_bank
-from itembank.commands.tables import cell, table_lines
+from itembank.commands.tables import as_table, cell
 from itembank.errors import Refusal
 from itembank.failures import as_refusal
 from itembank.items.markup import printable
@@ -102,7 +102,7 @@ class ProductCommand(BaseCommand):
 
     def table(self, rows: Sequence[Result], *columns: str) -> None:
         room = shutil.get_terminal_size().columns if self.stdout.isatty() else None
-        if text := "\n".join(table_lines(rows, columns, room)):
+        if text := as_table(rows, columns, room):
             self.say(text)
 
 

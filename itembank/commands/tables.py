@@ -1,7 +1,7 @@
 """A command's result as text for people."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -12,39 +12,33 @@ from django.utils.translation import gettext as _
 from itembank.items.markup import one_line
 
 NARROWEST_WRAPPED = 30
-_GAP = "  "
 _MOMENT = re.compile(r"2\d{3}-\d\d-\d\dT[\d:.]{8,15}(Z|[-+]\d\d:\d\d)")
 
 
-def table_lines(
-    rows: Sequence[Mapping[str, Any]], columns: Sequence[str], room: int | None
-) -> Iterator[str]:
+def as_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str], room: int | None) -> str:
     """Columns that are empty throughout are left out. The widest one wraps to fit the `room`."""
-    import wcwidth
+    from tabulate import tabulate
 
     texts = {name: [cell(row.get(name)) for row in rows] for name in columns}
     if not (texts := {name: cells for name, cells in texts.items() if any(cells)}):
-        return
-    widths = {name: max(len(name) + 2, *map(wcwidth.width, set(texts[name]))) for name in texts}
-    excess = sum(widths.values()) + len(_GAP) * (len(widths) - 1) - room if room else 0
-    if excess > 0 and widths[widest := max(widths, key=widths.__getitem__)] > NARROWEST_WRAPPED:
-        limit = max(widths[widest] - excess, NARROWEST_WRAPPED)
-        wrapped = [wcwidth.wrap(t, limit, break_long_words=False) or [""] for t in texts[widest]]
-        texts = {
-            name: [
-                line
-                for text, lines in zip(cells, wrapped, strict=True)
-                for line in (lines if name == widest else [text, *[""] * (len(lines) - 1)])
-            ]
-            for name, cells in texts.items()
-        }
-        widths[widest] = max(map(wcwidth.width, texts[widest]))
-    padded = []
-    for name, cells in texts.items():
-        is_numeric = any(isinstance(row.get(name), int | float) for row in rows)
-        pad, width = wcwidth.rjust if is_numeric else wcwidth.ljust, widths[name]
-        padded.append([pad(text, width) for text in (name, "-" * width, *cells)])
-    yield from (_GAP.join(line).rstrip() for line in zip(*padded, strict=True))
+        return ""
+    numeric = [any(isinstance(row.get(name), int | float) for row in rows) for name in texts]
+    return tabulate(
+        texts,
+        "keys",
+        disable_numparse=True,
+        colalign=["right" if is_numeric else "left" for is_numeric in numeric],
+        maxcolwidths=_fitting(texts, room) if room else None,
+        break_long_words=False,
+    )
+
+
+def _fitting(texts: Mapping[str, list[str]], room: int) -> list[int | None]:
+    widths = [max(len(name) + 2, *map(len, cells)) for name, cells in texts.items()]
+    limits: list[int | None] = [None] * len(widths)
+    if (excess := sum(widths) + 2 * (len(widths) - 1) - room) > 0:
+        limits[widths.index(max(widths))] = max(max(widths) - excess, NARROWEST_WRAPPED)
+    return limits
 
 
 def cell(value: Any) -> str:
