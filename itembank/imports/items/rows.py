@@ -10,6 +10,7 @@ from msgspec import UNSET
 
 from itembank.imports.facts import Cells, Facts, Parameters, Provenance, SharedStimulus
 from itembank.imports.items.keys import spell
+from itembank.imports.marks import marks_in
 from itembank.imports.parsed import Fault, ParsedItem, Place
 from itembank.imports.scaling import converted
 from itembank.imports.tables import Aliases, fold
@@ -20,7 +21,6 @@ Row = dict[str, Any]  # the cells that are not empty, by plain name
 NAMING = {"id", "source_id", "slide", "question", "stimulus"}  # a row needs one of these
 
 _VALUES = ("a", "b", "c", "se_a", "se_b", "se_c", "n")
-_MARKED = re.compile(r"^[*✓✔]|[*✓✔]$|\((?:correct|richtig)\)$", re.IGNORECASE)
 _ANY_CHOICE = {"multiplechoice", "multichoice", "mc", "mcq"}
 _TRUE_OR_FALSE = {"truefalse", "trueorfalse", "tf"}
 _YES_NO = {"yes": "y true 1 x ja j wahr", "no": "n false 0 nein falsch"}
@@ -106,7 +106,7 @@ class RowReader:
     def _cells(self, row: Row, place: Place) -> Cells:
         row = self._with_options_spelt_out(row)
         options, count = self._option_texts(row)
-        if sum(bool(_MARKED.search(text)) for text in options.values()) == 1:
+        if sum(any(marks_in(text)) for text in options.values()) == 1:
             self.starred.append(str(place.row))
         pages = () if "shared_stimulus" in row else self._page_texts(row)
         partial, cased = _word(row, "partial_credit"), _word(row, "case_sensitive")
