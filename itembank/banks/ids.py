@@ -36,12 +36,17 @@ class IdPattern:
                 body = DOMAIN_CODE if name == "domain" else f"[0-9]{{{width}}}"
                 expression += f"(?P<{name}>{body})"
         self._expression = re.compile(expression)
+        self._narrower = re.compile(expression.replace("[0-9]{", "[0-9]{1,"))
 
     def parse(self, text: str) -> IdParts | None:
         if not (match := self._expression.fullmatch(text)):
             return None
         parts = match.groupdict()
         return IdParts(parts.pop("domain"), **{name: int(value) for name, value in parts.items()})
+
+    def fits_narrower(self, text: str) -> bool:
+        """Whether a pattern that this one widens could have issued the text."""
+        return bool(self._narrower.fullmatch(text))
 
     def format(self, parts: IdParts) -> str:
         for name, width in self.widths.items():

@@ -17,7 +17,9 @@ class KnownIds(IdPattern):
         self._bank = bank
 
     def parse(self, text: str) -> IdParts | None:
-        return super().parse(text) or self._before_widening.get(text)
+        if (parts := super().parse(text)) or not self.fits_narrower(text):
+            return parts
+        return self._before_widening.get(text)
 
     @cached_property
     def _before_widening(self) -> dict[str, IdParts]:

@@ -15,6 +15,7 @@ import itembank.imports
 from itembank.accounts.actors import OPERATOR
 from itembank.accounts.models import AuditEntry
 from itembank.banks.administration import configure
+from itembank.imports.issued import KnownIds
 from itembank.imports.wording import flags_in, without_flags
 from itembank.items.lookup import find_version
 from itembank.jobs.models import Job
@@ -134,6 +135,12 @@ def test_the_template_comes_by_command_and_api(bank, command, signed_in):
     command("example", "main", "template.pptx")
     sent = signed_in("author").get("/api/banks/main/examples/template.pptx").getvalue()
     assert len(read(sent).items) == len(read(Path("template.pptx").read_bytes()).items) == 5
+
+
+def test_a_slides_other_texts_do_not_load_the_banks_ids(maths, django_assert_num_queries):
+    ids = KnownIds(maths.bank)
+    with django_assert_num_queries(0):
+        assert [ids.parse(text) for text in ("Fractions", "M1", "M00011111")] == [None] * 3
 
 
 def test_an_id_from_before_a_widening_still_names_its_item(maths, command):
