@@ -120,8 +120,9 @@ def store_items(
         domain = domains[item.domain_id]
         domain.last_number = max(domain.last_number, item.number)
     Domain.objects.bulk_update(domains.values(), ["last_number"])
-    given = [pair for pair in zip(versions, attributes, strict=True) if pair[1]]
-    differences = Vocabulary(bank).differences([(v.item, each) for v, each in given if each])
+    given = [(version, each) for version, each in zip(versions, attributes, strict=True) if each]
+    changes = [(version.item, each) for version, each in given]
+    differences = Vocabulary(bank).differences(changes) if changes else []
     # Rows are written as they are to stay, since an update would enter every index again.
     for difference in differences:
         vars(difference.item).update(difference.columns)
