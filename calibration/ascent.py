@@ -122,10 +122,8 @@ def _move_populations(
     design, variance_of = model.populations.mean_design, model.populations.variance_of
     size, first, second = posterior.population_sums()
     _, variances = model.moments(new)
-    gradient, information = (
-        (first / variances) @ design,
-        model.populations.products(size / variances),
-    )
+    gradient = (first / variances) @ design
+    information = model.populations.products(size / variances)
     if model.fixed_mean:
         gradient[0] += slopes @ pull[:, INTERCEPTS][:, 0]
         information[0, 0] += slopes**2 @ curvature[:, INTERCEPTS][:, 0]

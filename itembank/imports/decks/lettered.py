@@ -120,9 +120,8 @@ def find_lettered(blocks: list[Shape], keys: list[str]) -> Options | None:
         entries = [entry for entry in entries if entry.text.words or len(entry.line.words) > 1]
     entries.sort(key=lambda entry: entry.place)
     count = min(set(range(len(entries) + 1)) - {entry.place for entry in entries})
-    entries = [
-        entry for entry in entries if entry.place <= count + 1
-    ]  # "I." or "z. B." is no option
+    # "I." or "z. B." is no option.
+    entries = [entry for entry in entries if entry.place <= count + 1]
     if not entries:
         return None
     if len(entries) != count:

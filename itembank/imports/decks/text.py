@@ -9,9 +9,7 @@ from html import escape
 from itertools import groupby
 
 from itembank.imports.decks.geometry import Box
-from itembank.imports.decks.package import (
-    Element,
-)
+from itembank.imports.decks.package import Element
 
 EQUATION = "\ufffc"
 TAGS = ("b", "i", "u", "s", "sub", "sup")

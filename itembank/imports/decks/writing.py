@@ -19,11 +19,7 @@ from itembank.imports.decks.package import Deck
 from itembank.imports.decks.slides import read_slide
 from itembank.imports.decks.stamps import Stamp, appearance, put_stamp
 from itembank.items.content import Content
-from itembank.items.formats import (
-    Essay,
-    Response,
-    ShortAnswer,
-)
+from itembank.items.formats import Essay, Response, ShortAnswer
 from itembank.items.markup import printable, recordings_in
 
 _ID = Box(760, 34, 930, 60)
